@@ -1,0 +1,78 @@
+package dev.handseal.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.handseal.browser.Chromium;
+import dev.handseal.browser.Site;
+import dev.handseal.browser.Tab;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.zip.GZIPOutputStream;
+
+/** Prints the tables of docs/performance.md. */
+public final class Bench {
+  private Bench() {}
+
+  public static void main(String[] args) throws IOException {
+    try (Site site = new Site();
+        Chromium chromium = new Chromium(true)) {
+      site.put("/", "<!doctype html><script src=/handseal.js data-manual></script>");
+      // Isolation gives performance.now() its finest steps.
+      site.header("Cross-Origin-Opener-Policy", "same-origin")
+          .header("Cross-Origin-Embedder-Policy", "require-corp");
+      for (String file : List.of("/baseline.mjs", "/timing.mjs", "/cases.mjs")) {
+        site.put(file, Site.resource("/page" + file));
+      }
+      System.out.printf(
+          Locale.ROOT,
+          "Chromium %s, Java %s, %d cores%n%n",
+          chromium.version(),
+          Runtime.version(),
+          Runtime.getRuntime().availableProcessors());
+      System.out.println(
+          "| In the page | Handseal, us | Baseline, us | Times faster |\n|---|--:|--:|--:|");
+      Tab tab = chromium.newTab().go(site.origin());
+      for (JsonValue name :
+          ((JsonArray) tab.run("return Object.keys((await import('/cases.mjs')).cases)")).items()) {
+        // A new page for each, so that one case's garbage is not another's pause.
+        print(
+            new Members(
+                "a result",
+                tab.go(site.origin())
+                    .run("return (await import('/cases.mjs')).measure(" + name + ")")));
+      }
+    }
+    System.out.println("\n| On the JVM | us |\n|---|--:|");
+    JvmCases.measure(
+        (name, micros) -> System.out.printf(Locale.ROOT, "| %s | %,.1f |%n", name, micros));
+    System.out.println("\n| File | Bytes gzipped |\n|---|--:|");
+    for (String file :
+        List.of("handseal.js", "handseal-audit.js", "handseal-ed25519.js", "handseal.mjs")) {
+      System.out.printf(
+          Locale.ROOT, "| %s | %,d |%n", file, gzippedSize(Site.resource("/handseal/" + file)));
+    }
+  }
+
+  private static void print(Members result) {
+    double ours = result.amount("handseal").value();
+    String against = "|";
+    if (result.has("baseline")) {
+      double baseline = result.amount("baseline").value();
+      against = String.format(Locale.ROOT, "%,.1f | %.2f", baseline, baseline / ours);
+    }
+    System.out.printf(Locale.ROOT, "| %s | %,.1f | %s |%n", result.text("name"), ours, against);
+  }
+
+  private static int gzippedSize(String text) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (GZIPOutputStream gzip = new GZIPOutputStream(bytes)) {
+      gzip.write(text.getBytes(UTF_8));
+    }
+    return bytes.size();
+  }
+}

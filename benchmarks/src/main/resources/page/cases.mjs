@@ -1,0 +1,78 @@
+import { baseline } from './baseline.mjs';
+import { race } from './timing.mjs';
+
+const pay = {
+  name: 'pay',
+  description: 'Pays an invoice.',
+  scope: 'money/pay',
+  inputSchema: {
+    type: 'object',
+    properties: { id: { type: 'string' }, cents: { type: 'number', minimum: 0 } },
+    required: ['id', 'cents'],
+  },
+  limit: { field: 'cents', max: 2000_00 },
+  execute: ({ id }) => ({ paid: id }),
+};
+const small = { id: 'INV-1041', cents: 1250 };
+
+/** A guard and the baseline, holding the same grants. The last one covers `pay`, if any does. */
+async function setUp({ grants = 1, covered = true, storage = 'memory' } = {}) {
+  const keys = await Handseal.generateKeyPair();
+  const guard = Handseal.guard({ origin: 'bench.example', storage, modelContext: null, ...keys });
+  await guard.registerTool(pay);
+  const held = [];
+  for (let left = grants - 1; left >= 0; left--) {
+    const scopes = [left === 0 && covered ? 'money/*' : `other${left}/*`];
+    held.push(await guard.grant({ subject: 'agent', scopes, caps: { cents: 1e12 }, ttlMs: 3_600_000 }));
+  }
+  return { keys, guard, held, peer: await baseline(keys) };
+}
+
+async function calls({ input = small, repeats = 1000, ...options }) {
+  const { guard, held, peer } = await setUp(options);
+  const expected = options.covered ?? true;
+  return race(
+    {
+      handseal: async () => (await guard.invoke('pay', input)).ok === expected,
+      baseline: async () => (await peer.call(held, pay, input)).ok === expected,
+    },
+    { repeats },
+  );
+}
+
+async function stored(inFlight, repeats) {
+  const { guard } = await setUp({ storage: 'indexeddb' });
+  const together = () => Promise.all(Array.from({ length: inFlight }, () => guard.invoke('pay', small)));
+  return race({ handseal: async () => (await together()).every(({ ok }) => ok) }, { repeats, units: inFlight });
+}
+
+async function chain(length) {
+  const { keys, guard, peer } = await setUp();
+  for (let i = 0; i < length; i++) await guard.invoke('pay', { id: `INV-${i}`, cents: i % 977 });
+  const receipts = await guard.receipts.all();
+  return race(
+    {
+      handseal: async () => (await Handseal.verifyChain(receipts, keys.publicKey)).ok,
+      baseline: async () => (await peer.verifyChain(receipts)).ok,
+    },
+    { repeats: 1, units: length },
+  );
+}
+
+const rows = (count) => Array.from({ length: count }, (_, i) => ({ sku: `SKU-${i}`, name: 'Crème brûlée', price: i / 8 }));
+
+export const cases = {
+  'Allowed call, memory storage, 1 grant': () => calls({}),
+  'The same with 10 grants': () => calls({ grants: 10, repeats: 300 }),
+  'Refused call': () => calls({ covered: false }),
+  'Allowed call, 10 KB of rows': () => calls({ input: { ...small, rows: rows(180) }, repeats: 100 }),
+  'Allowed call, 1 MB of rows': () => calls({ input: { ...small, rows: rows(17_000) }, repeats: 2 }),
+  'Allowed call, 1 MB of text': () => calls({ input: { ...small, memo: 'Grüße, 世界. '.repeat(55_000) }, repeats: 3 }),
+  'Allowed call, IndexedDB, one at a time': () => stored(1, 100),
+  'The same with 64 in flight, each': () => stored(64, 5),
+  'verifyChain on 10,000 receipts, each': () => chain(10_000),
+};
+
+export async function measure(name) {
+  return { name, ...(await cases[name]()) };
+}

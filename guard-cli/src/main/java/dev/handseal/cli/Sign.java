@@ -1,0 +1,142 @@
+package dev.handseal.cli;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.handseal.BadInputException;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.jvm.Json;
+import dev.handseal.jvm.KeyPair;
+import dev.handseal.jvm.Manifests;
+import dev.handseal.manifest.KeysFile;
+import dev.handseal.manifest.Manifest;
+import dev.handseal.manifest.VerifiedManifest;
+import dev.handseal.tool.Definition;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "sign", description = "Signs a site's tools, and writes its two well-known files.")
+@SuppressWarnings("NullAway.Init")
+final class Sign implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "TOOLS.json",
+      description = "An array of tools, as toolTable() gives it.")
+  Path tools;
+
+  @Option(
+      names = "--origin",
+      required = true,
+      paramLabel = "ORIGIN",
+      description = "The site's origin or host.")
+  String origin;
+
+  @Option(
+      names = "--key",
+      required = true,
+      paramLabel = "FILE",
+      description = "The origin's private key.")
+  Path keyFile;
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "SITE",
+      description = "The folder that is served at /.")
+  Path site;
+
+  @Option(
+      names = "--unscoped-public",
+      description = "List tools without a scope as public: they will need no grant.")
+  boolean unscopedPublic;
+
+  @Override
+  public Integer call() throws IOException {
+    KeyPair key = Inputs.from(keyFile, () -> KeyPair.fromPrivateKey(Inputs.keyText(keyFile)));
+    Path keysPath = site.resolve(KeysFile.PATH.substring(1));
+    Path manifestPath = site.resolve(Manifest.PATH.substring(1));
+    PublishedKeys keys = PublishedKeys.including(keysPath, key);
+    JsonValue table = Inputs.toolTable(tools);
+    String name = originName();
+    JsonObject manifest = Inputs.from(tools, () -> sign(name, table, key, keys.keyId()));
+    VerifiedManifest.Verdict verdict = Manifests.verify(manifest, keys.file());
+    if (!verdict.ok()) {
+      throw new BadInputException(
+          keysPath + ": pages would refuse this key (" + verdict.reason() + ")");
+    }
+
+    // The keys go first, so that the site never serves a manifest whose key it lacks.
+    Files.createDirectories(site.resolve(".well-known"));
+    replace(keysPath, keys.file());
+    replace(manifestPath, manifest);
+    int count = Definition.table(table).size();
+    spec.commandLine()
+        .getOut()
+        .println(
+            "Signed "
+                + count
+                + (count == 1 ? " tool" : " tools")
+                + " for "
+                + JsonString.quote(name)
+                + " in "
+                + manifestPath);
+    if (keyFile.toAbsolutePath().normalize().startsWith(site.toAbsolutePath().normalize())) {
+      spec.commandLine()
+          .getErr()
+          .println("handseal: the private key lies inside " + site + ". Do not deploy it.");
+    }
+    return Handseal.HOLDS;
+  }
+
+  /** Takes the origin as an address bar gives it, with a final slash. */
+  private String originName() {
+    String name = origin.endsWith("/") ? origin.substring(0, origin.length() - 1) : origin;
+    if (name.isBlank() || name.replaceFirst("://", "").contains("/")) {
+      throw new BadInputException(
+          "--origin must be an origin or a host, without a path: https://shop.example");
+    }
+    return name;
+  }
+
+  private JsonObject sign(String name, JsonValue table, KeyPair key, String keyId) {
+    if (unscopedPublic) {
+      return Manifests.signWithUnscopedAsPublic(name, table, key, keyId);
+    }
+    List<String> unscoped = Manifests.unscoped(table);
+    if (!unscoped.isEmpty()) {
+      throw new BadInputException(
+          "tool "
+              + JsonString.quote(unscoped.get(0))
+              + " has no scope, and would need no grant."
+              + " Give every tool a scope, or pass --unscoped-public");
+    }
+    return Manifests.sign(name, table, key, keyId);
+  }
+
+  /** Pages limit the bytes that they fetch, so a file too large to be indented is not. */
+  private static void replace(Path file, JsonValue content) throws IOException {
+    byte[] indented = Json.pretty(content).getBytes(StandardCharsets.UTF_8);
+    Path draft = file.resolveSibling(file.getFileName() + "." + ProcessHandle.current().pid());
+    try {
+      Files.write(
+          draft,
+          indented.length <= Manifest.MAX_MIB << 20
+              ? indented
+              : content.toString().getBytes(StandardCharsets.UTF_8));
+      Files.move(draft, file, ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+}

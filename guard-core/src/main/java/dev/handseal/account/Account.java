@@ -1,0 +1,119 @@
+package dev.handseal.account;
+
+import dev.handseal.async.Task;
+import dev.handseal.decision.Decider;
+import dev.handseal.grant.GrantRequest;
+import dev.handseal.grant.Token;
+import dev.handseal.grant.VerifiedChain;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.key.Identity;
+import dev.handseal.ledger.Book;
+import dev.handseal.ledger.Ledger;
+import dev.handseal.ledger.Setting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One visitor's key, grants and receipts. No two accounts share any of them. */
+public final class Account {
+  private final Setting setting;
+  private final Supplier<Task<Identity>> keys;
+  private final Ledger ledger;
+  private final Events events;
+
+  /** Opens the account with this name, which is empty for a visitor who has not signed in. */
+  public Account(Setting setting, String name, Supplier<Task<Identity>> keys, Events events) {
+    this.setting = setting;
+    this.keys = keys;
+    this.ledger = new Ledger(setting, new JsonString(name).value(), keys);
+    this.events = events;
+  }
+
+  public Ledger ledger() {
+    return ledger;
+  }
+
+  public Task<Identity> identity() {
+    return keys.get();
+  }
+
+  public ReceiptLog receipts() {
+    return new ReceiptLog(setting, ledger);
+  }
+
+  /** Signs and stores a grant. */
+  public Task<Token> grant(JsonValue request) {
+    JsonObject draft =
+        GrantRequest.draft(setting.host(), request, setting.origin(), setting.clock().now());
+    return ledger
+        .submit(false, null, book -> issue(book, draft))
+        .map(
+            token -> {
+              events.emit("grant-issued", "grant", token.json());
+              return token;
+            });
+  }
+
+  private Task<Token> issue(Book book, JsonObject draft) {
+    Identity key = book.identity();
+    return key.signing()
+        .sign(draft)
+        .then(
+            signed -> VerifiedChain.verifyRoot(new Token(setting.host(), signed), key.verifying()))
+        .map(
+            grant -> {
+              book.issue(grant);
+              return grant.leaf();
+            });
+  }
+
+  /** Revokes the grant with this id, or with null every grant. Gives how many it revoked. */
+  public Task<Integer> revoke(@Nullable String id) {
+    return ledger
+        .submit(
+            true,
+            null,
+            book -> {
+              List<String> revoked = new ArrayList<>();
+              // Expired ones too, which a clock set back would bring to life.
+              for (VerifiedChain grant : book.issued()) {
+                Token token = grant.leaf();
+                if ((id == null || id.equals(token.id())) && !book.isRevoked(token)) {
+                  boolean live = Decider.lapse(grant, book, setting.clock().now()) == null;
+                  book.revoke(token);
+                  if (live) {
+                    revoked.add(token.id());
+                  }
+                }
+              }
+              return Task.of(revoked);
+            })
+        .map(
+            revoked -> {
+              for (String each : revoked) {
+                events.emit("grant-revoked", "grantId", new JsonString(each));
+              }
+              return revoked.size();
+            });
+  }
+
+  /** Gives the grants that are neither expired nor revoked, soonest expiry first. */
+  public Task<List<GrantStatus>> activeGrants() {
+    return ledger.submit(
+        true,
+        null,
+        book -> {
+          List<GrantStatus> active = new ArrayList<>();
+          double now = setting.clock().now();
+          for (VerifiedChain grant : book.issued()) {
+            if (Decider.lapse(grant, book, now) == null) {
+              active.add(new GrantStatus(grant.leaf(), book.spending(grant.leaf())));
+            }
+          }
+          return Task.of(active);
+        });
+  }
+}

@@ -1,0 +1,94 @@
+package dev.handseal.account;
+
+import dev.handseal.BadInputException;
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
+import dev.handseal.ledger.Book;
+import dev.handseal.ledger.Ledger;
+import dev.handseal.ledger.Setting;
+import dev.handseal.receipt.Checkpoint;
+import dev.handseal.receipt.Log;
+
+/** Reads and prunes one account's receipts. */
+public final class ReceiptLog {
+  private final Setting setting;
+  private final Ledger ledger;
+
+  ReceiptLog(Setting setting, Ledger ledger) {
+    this.setting = setting;
+    this.ledger = ledger;
+  }
+
+  /** Gives every receipt that has not been pruned, oldest first. */
+  public Task<JsonArray> all() {
+    return ledger.submit(true, null, ReceiptLog::kept);
+  }
+
+  public Task<JsonObject> checkpoint() {
+    return ledger.submit(
+        true, null, book -> book.checkpoint(setting.clock().now()).map(Checkpoint::json));
+  }
+
+  /** Gives the kept receipts with a checkpoint of the same moment. */
+  public Task<JsonObject> export() {
+    return ledger.submit(
+        true,
+        null,
+        book ->
+            kept(book)
+                .then(
+                    receipts ->
+                        book.checkpoint(setting.clock().now())
+                            .map(end -> Log.export(book.prunedAt(), receipts, end))));
+  }
+
+  /** Drops the receipts before a checkpoint of this chain. Gives how many it dropped. */
+  public Task<Integer> prune(JsonValue checkpoint) {
+    return ledger.submit(
+        true,
+        null,
+        book ->
+            Checkpoint.verify(checkpoint, book.identity().verifying())
+                .then(verified -> prune(book, verified)));
+  }
+
+  private Task<Integer> prune(Book book, Checkpoint checkpoint) {
+    double start = firstKept(book);
+    double end = checkpoint.position().length();
+    if (!checkpoint.chainId().equals(book.chainId()) || end > book.position().length()) {
+      throw notOfThisChain();
+    }
+    if (end < start) {
+      throw new BadInputException("the receipts are already pruned past this checkpoint");
+    }
+    if (end == start) {
+      return Task.of(0);
+    }
+    return book.receipts(end - 1, end)
+        .map(
+            last -> {
+              String head = last.isEmpty() ? "" : setting.host().sha256(last.get(0).canonical());
+              if (!head.equals(checkpoint.position().head())) {
+                throw notOfThisChain();
+              }
+              book.prune(checkpoint);
+              return (int) (end - start);
+            });
+  }
+
+  private static BadInputException notOfThisChain() {
+    return new BadInputException("the checkpoint is not of this account's chain");
+  }
+
+  private static Task<JsonArray> kept(Book book) {
+    return book.receipts(firstKept(book), book.position().length()).map(JsonArray::new);
+  }
+
+  private static double firstKept(Book book) {
+    JsonValue from = book.prunedAt();
+    return from == null ? 0 : new Members("the stored checkpoint", from).whole("length");
+  }
+}

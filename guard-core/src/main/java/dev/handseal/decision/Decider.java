@@ -1,0 +1,113 @@
+package dev.handseal.decision;
+
+import dev.handseal.decision.Decision.Refuse;
+import dev.handseal.grant.Spending;
+import dev.handseal.grant.Token;
+import dev.handseal.grant.VerifiedChain;
+import dev.handseal.json.JsonString;
+import dev.handseal.tool.Policy;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the grant that serves a call. */
+public final class Decider {
+  private Decider() {}
+
+  /**
+   * Allows the call if any one grant does; otherwise gives the refusal that tells the agent most.
+   *
+   * @param grants the grants that the page holds, soonest expiry first
+   */
+  public static Decision decide(Call call, List<VerifiedChain> grants, Usage usage, double now) {
+    Policy tool = call.tool();
+    if (tool.isPublic()) {
+      return decideUnder(null, call, usage);
+    }
+    if (call.input().presentsGrant()) {
+      return new Refuse(Reason.GRANT_INVALID_SIGNATURE, "this guard accepts no presented grant");
+    }
+    Decision refusal = null;
+    Reason lapse = null;
+    boolean anyLive = false;
+    for (int i = 0; i < grants.size(); i++) {
+      VerifiedChain grant = grants.get(i);
+      Reason ended = lapse(grant, usage, now);
+      anyLive |= ended == null;
+      if (!covers(grant, tool)) {
+        continue;
+      }
+      if (ended != null) {
+        lapse = ended;
+        continue;
+      }
+      Decision decision = decideUnder(grant, call, usage);
+      if (!(decision instanceof Refuse refused)) {
+        return decision;
+      }
+      if (refusal == null || refused.reason() == Reason.LIMIT_EXCEEDED) {
+        refusal = decision;
+      }
+    }
+    return refusal != null ? refusal : uncovered(tool, usage, lapse, anyLive);
+  }
+
+  /** Returns why the grant is no longer live, or null if it is. */
+  public static @Nullable Reason lapse(VerifiedChain grant, Usage usage, double now) {
+    for (int i = 0; i < grant.length(); i++) {
+      if (usage.isRevoked(grant.link(i))) {
+        return Reason.GRANT_REVOKED;
+      }
+    }
+    return now < grant.leaf().expiresAt() ? null : Reason.GRANT_EXPIRED;
+  }
+
+  private static boolean covers(VerifiedChain grant, Policy tool) {
+    for (int i = 0; i < grant.length(); i++) {
+      Token link = grant.link(i);
+      if (!link.covers(tool.scope(), tool.definition().readOnly())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Judges a call that a live grant covers, or that needs none. */
+  private static Decision decideUnder(@Nullable VerifiedChain grant, Call call, Usage usage) {
+    Refuse unmeasurable = Limits.checkAmounts(grant, call);
+    if (unmeasurable != null) {
+      return unmeasurable;
+    }
+    if (call.schemaProblem() != null) {
+      return new Refuse(Reason.INVALID_INPUT, call.schemaProblem());
+    }
+    String nonce = call.input().nonce();
+    if (nonce != null && usage.isSpent(nonce)) {
+      return new Refuse(Reason.REPLAYED_CALL, "an earlier call to this tool used this nonce");
+    }
+    if (call.tool().priced() && call.siteAmount() == null) {
+      return new Decision.NeedsAmount();
+    }
+    Refuse excess = Limits.checkBounds(grant, call, usage);
+    if (excess != null) {
+      return excess;
+    }
+    return new Decision.Allow(grant, grant == null ? Spending.none() : Limits.charge(grant, call));
+  }
+
+  private static Refuse uncovered(
+      Policy tool, Usage usage, @Nullable Reason lapse, boolean anyLive) {
+    String scope = JsonString.quote(tool.scope());
+    if (usage.holdsForgery()) {
+      return new Refuse(
+          Reason.GRANT_INVALID_SIGNATURE,
+          "a stored grant does not verify, and no other covers " + scope);
+    }
+    if (lapse != null) {
+      String end = lapse == Reason.GRANT_REVOKED ? " was revoked" : " has expired";
+      return new Refuse(lapse, "the grant for " + scope + end);
+    }
+    return new Refuse(
+        anyLive ? Reason.SCOPE_NOT_COVERED : Reason.NO_ACTIVE_GRANT,
+        "no active grant covers " + tool.definition().method() + " on " + scope);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.handseal.decision;
+
+import dev.handseal.BadInputException;
+import dev.handseal.json.JsonLimits;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
+import dev.handseal.port.Crypto;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one copy of a call's input, which is hashed, checked, confirmed and handed on.
+ *
+ * @param value the input without 7h3's reserved members
+ * @param nonce a hash that stands for the call's nonce and its tool, if it has a nonce
+ * @param presentsGrant whether the call brings a grant chain of its own
+ */
+public record Input(JsonObject value, String hash, @Nullable String nonce, boolean presentsGrant) {
+  private static final String NONCE = "__7h3_nonce";
+  private static final String GRANT = "__7h3_grant";
+  private static final String PROOF = "__7h3_proof";
+
+  /** Copies the input within its limits, or throws {@link BadInputException}. */
+  public static Input copy(Crypto crypto, String tool, Function<JsonLimits, JsonValue> source) {
+    JsonLimits limits = new JsonLimits("input", 1, 64);
+    JsonValue whole = source.apply(limits);
+    limits.check(whole);
+    Members input = new Members("input", whole);
+    String nonce = input.optionalText(NONCE);
+    JsonObject value = input.json().without(NONCE).without(GRANT).without(PROOF);
+    return new Input(
+        value,
+        crypto.sha256(value.canonical()),
+        nonce == null ? null : crypto.sha256(new JsonString(tool) + nonce),
+        input.has(GRANT) && !"".equals(input.json().text(GRANT)));
+  }
+}

@@ -1,0 +1,122 @@
+package dev.handseal.decision;
+
+import dev.handseal.decision.Decision.Refuse;
+import dev.handseal.grant.Ceiling;
+import dev.handseal.grant.Spending;
+import dev.handseal.grant.Token;
+import dev.handseal.grant.VerifiedChain;
+import dev.handseal.json.Decimal;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.tool.Policy;
+import org.jspecify.annotations.Nullable;
+
+/** The rules on amounts and counts, from the tool's limit and from every link of a grant. */
+final class Limits {
+  private Limits() {}
+
+  /** Refuses a call that lacks a valid amount for a field that binds it. */
+  static @Nullable Refuse checkAmounts(@Nullable VerifiedChain grant, Call call) {
+    String own = call.tool().amountField();
+    Refuse refusal = own == null ? null : checkAmount(call, own);
+    for (int i = 0; grant != null && i < grant.length(); i++) {
+      for (Ceiling ceiling : grant.link(i).ceilings()) {
+        if (refusal == null && binds(ceiling, call)) {
+          refusal = checkAmount(call, ceiling.field());
+        }
+      }
+    }
+    return refusal;
+  }
+
+  private static @Nullable Refuse checkAmount(Call call, String field) {
+    boolean bySite = call.isPricedBySite(field);
+    if (call.amount(field) != null || (bySite && call.siteAmount() == null)) {
+      return null;
+    }
+    return exceeded(
+        bySite ? "the site's amount for " : "", field, " must be a number, zero or more");
+  }
+
+  /** Refuses a call, with valid amounts, that is past any bound. */
+  static @Nullable Refuse checkBounds(@Nullable VerifiedChain grant, Call call, Usage usage) {
+    String field = call.tool().amountField();
+    JsonNumber amount = call.amount();
+    JsonNumber max = call.tool().maxAmount();
+    if (field != null && amount != null && max != null && amount.value() > max.value()) {
+      return exceeded("", field, " is " + amount + ", over this tool's limit of " + max);
+    }
+    Refuse refusal = null;
+    for (int i = 0; refusal == null && grant != null && i < grant.length(); i++) {
+      refusal = checkLink(grant.link(i), call, usage.spending(grant.link(i)));
+    }
+    return refusal;
+  }
+
+  private static @Nullable Refuse checkLink(Token link, Call call, Spending spent) {
+    if (spent.calls() >= link.maxCalls()) {
+      return new Refuse(Reason.LIMIT_EXCEEDED, "the grant's maxCalls is used up");
+    }
+    for (int i = 0; i < link.allow().size(); i++) {
+      String field = link.allow().name(i);
+      JsonValue value = call.input().value().get(field);
+      if (value == null || !((JsonArray) link.allow().value(i)).contains(value)) {
+        return exceeded("", field, " must be one of the values that the grant allows");
+      }
+    }
+    boolean reached = link.ceilings().isEmpty() || call.tool().spendsNothing();
+    for (Ceiling ceiling : link.ceilings()) {
+      JsonNumber amount = call.amount(ceiling.field());
+      if (amount != null) {
+        Decimal max = ceiling.max();
+        Decimal left = ceiling.total() ? max.minus(spent.amount(ceiling.field())) : max;
+        if (amount.magnitude().exceeds(left)) {
+          String bound =
+              ceiling.total()
+                  ? left + " left of the grant's total of "
+                  : "grant's per-call limit of ";
+          return exceeded("", ceiling.field(), " is " + amount + ", over the " + bound + max);
+        }
+        reached |= measures(ceiling, call.tool());
+      }
+    }
+    return reached
+        ? null
+        : new Refuse(
+            Reason.LIMIT_EXCEEDED, "the grant has a ceiling, and this tool has no amount for it");
+  }
+
+  /** Returns what an allowed call adds to each link: one call, and every capped amount. */
+  static Spending charge(VerifiedChain grant, Call call) {
+    Spending charge = Spending.oneCall();
+    for (int i = 0; i < grant.length(); i++) {
+      for (Ceiling ceiling : grant.link(i).ceilings()) {
+        JsonNumber amount = call.amount(ceiling.field());
+        if (ceiling.total() && amount != null) {
+          charge = charge.with(ceiling.field(), amount.magnitude());
+        }
+      }
+    }
+    return charge;
+  }
+
+  private static boolean binds(Ceiling ceiling, Call call) {
+    return call.tool().declares(ceiling.field()) || call.input().value().has(ceiling.field());
+  }
+
+  /**
+   * Returns whether a ceiling that binds the call also measures what the tool spends. It does not
+   * if the tool names another amount or lists its members without this one: an agent could
+   * otherwise unlock {@code pay({id})} by adding {@code amountCents: 0}.
+   */
+  private static boolean measures(Ceiling ceiling, Policy tool) {
+    return tool.declares(ceiling.field())
+        || (!tool.fields().listed() && tool.amountField() == null);
+  }
+
+  private static Refuse exceeded(String before, String field, String after) {
+    return new Refuse(Reason.LIMIT_EXCEEDED, before + JsonString.quote(field) + after);
+  }
+}

@@ -1,0 +1,17 @@
+package dev.handseal.decision;
+
+import dev.handseal.grant.Spending;
+import dev.handseal.grant.Token;
+
+/** What earlier calls and revocations have left behind in one account. */
+public interface Usage {
+  Spending spending(Token token);
+
+  boolean isRevoked(Token token);
+
+  /** Returns whether an allowed call has spent this {@link Input#nonce() nonce}. */
+  boolean isSpent(String nonce);
+
+  /** Returns whether the account holds a grant that failed verification. */
+  boolean holdsForgery();
+}

@@ -1,0 +1,45 @@
+package dev.handseal.grant;
+
+import dev.handseal.BadInputException;
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.key.VerifyingKey;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tokens, root first, whose signatures have been checked. Only a verifier here makes one. */
+public final class VerifiedChain {
+  private final List<Token> links = new ArrayList<>(1);
+
+  private VerifiedChain(Token root) {
+    links.add(root);
+  }
+
+  /** Verifies a chain of one link: a root that the key signed. Fails for any other token. */
+  public static Task<VerifiedChain> verifyRoot(Token token, VerifyingKey key) {
+    boolean isRoot =
+        JsonNumber.whole(0).equals(token.json().get("delegationDepth"))
+            && !token.json().has("parentTokenId");
+    return key.verify(token.json())
+        .map(
+            signed -> {
+              if (!signed || !isRoot) {
+                throw new BadInputException("the grant is not a root that this guard's key signed");
+              }
+              return new VerifiedChain(token);
+            });
+  }
+
+  public int length() {
+    return links.size();
+  }
+
+  public Token link(int index) {
+    return links.get(index);
+  }
+
+  /** Returns the last link, which names the chain in receipts and expires first. */
+  public Token leaf() {
+    return links.get(links.size() - 1);
+  }
+}

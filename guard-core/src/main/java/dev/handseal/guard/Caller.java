@@ -1,0 +1,17 @@
+package dev.handseal.guard;
+
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonLimits;
+import dev.handseal.json.JsonValue;
+
+/** An entrance's side of one call. */
+public interface Caller {
+  /** Copies the input, stopping at the limits. It is called once. */
+  JsonValue input(JsonLimits limits);
+
+  /** Returns whether the agent has given up, or the account has changed. */
+  boolean cancelled();
+
+  /** Returns a task that succeeds as soon as the call is cancelled. */
+  Task<Boolean> cancellation();
+}

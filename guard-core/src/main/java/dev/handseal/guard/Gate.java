@@ -1,0 +1,212 @@
+package dev.handseal.guard;
+
+import dev.handseal.BadInputException;
+import dev.handseal.account.Account;
+import dev.handseal.account.Events;
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.ledger.Setting;
+import dev.handseal.manifest.Diff;
+import dev.handseal.manifest.Entry;
+import dev.handseal.manifest.Manifest;
+import dev.handseal.manifest.Standing;
+import dev.handseal.manifest.VerifiedManifest;
+import dev.handseal.port.Host;
+import dev.handseal.tool.Definition;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An origin's tools under its manifest. The browser's guard and the JVM's are faces of this. */
+public final class Gate {
+  private final Setting setting;
+  private final Events events;
+  private final Supplier<Task<Standing>> manifestSource;
+  private final Map<String, GuardedTool> tools = new LinkedHashMap<>();
+  private Task<Standing> verdict = new Task<>();
+  private @Nullable Standing standing;
+
+  /** Asks the source for the manifest at once, and again for as long as it is unavailable. */
+  public Gate(Setting setting, Events events, Supplier<Task<Standing>> manifestSource) {
+    this.setting = setting;
+    this.events = events;
+    this.manifestSource = manifestSource;
+    fetchManifest();
+  }
+
+  private Task<Standing> manifest() {
+    if (standing != null && standing.problem() != null) {
+      fetchManifest();
+    }
+    return verdict;
+  }
+
+  private void fetchManifest() {
+    standing = null;
+    verdict = manifestSource.get().map(this::learn);
+  }
+
+  private Standing learn(Standing found) {
+    standing = found;
+    for (GuardedTool tool : all()) {
+      enforce(tool);
+    }
+    if (found.problem() != null) {
+      warn("every call is refused: " + found.problem());
+    }
+    events.emit("manifest", "status", new JsonString(found.status()));
+    return found;
+  }
+
+  private void enforce(GuardedTool tool) {
+    if (!bind(tool).vouched()) {
+      tool.code.withdraw();
+      warn("tool " + JsonString.quote(tool.name()) + " does not match the signed manifest");
+      events.emit("tool-withdrawn", "tool", new JsonString(tool.name()));
+    }
+  }
+
+  private GuardedTool.Binding bind(GuardedTool tool) {
+    return tool.under(standing == null ? null : standing.manifest());
+  }
+
+  public void warn(String message) {
+    events.emit("warning", "message", new JsonString(message));
+  }
+
+  /** Returns whether a tool that is not withdrawn has this name. */
+  public boolean isTaken(String name) {
+    GuardedTool tool = find(name);
+    return tool != null && !tool.withdrawn();
+  }
+
+  /** Adds the tool, and refuses it if its name is taken. */
+  public void register(GuardedTool tool) {
+    add(tool, false);
+  }
+
+  /** Adds the tool in place of any other of its name. */
+  public void replace(GuardedTool tool) {
+    add(tool, true);
+  }
+
+  private void add(GuardedTool tool, boolean replace) {
+    setting
+        .host()
+        .exclusively(
+            tools,
+            () -> {
+              if (!replace && isTaken(tool.name())) {
+                throw new BadInputException(
+                    "a tool named " + JsonString.quote(tool.name()) + " is already registered");
+              }
+              Definition.checkCount(tools.size() + (find(tool.name()) == null ? 1 : 0));
+              return tools.put(tool.name(), tool) == null;
+            });
+    if (tool.warning != null) {
+      warn(tool.warning);
+    }
+    events.emit(
+        JsonObject.builder()
+            .text("type", "tool-registered")
+            .text("tool", tool.name())
+            .text("scope", bind(tool).policy().scope())
+            .text("method", tool.definition.method())
+            .build());
+    enforce(tool);
+  }
+
+  /** Removes the tool, unless another has taken its name since. */
+  public void remove(GuardedTool tool) {
+    setting
+        .host()
+        .exclusively(
+            tools, () -> tool.equals(find(tool.name())) && tools.remove(tool.name()) != null);
+  }
+
+  public @Nullable GuardedTool find(String name) {
+    GuardedTool[] found = new GuardedTool[1];
+    setting.host().exclusively(tools, () -> (found[0] = tools.get(name)) != null);
+    return found[0];
+  }
+
+  private List<GuardedTool> all() {
+    return setting.host().exclusively(tools, () -> new ArrayList<>(tools.values()));
+  }
+
+  /** Runs one call to the tool, which is null if the name is unknown. */
+  public Task<Outcome> call(
+      Account account, String name, @Nullable GuardedTool tool, Caller caller) {
+    Attempt attempt = new Attempt(tool == null ? recordable(name) : name, caller);
+    return new Pipeline(setting, account.ledger(), events, tool, attempt).run(manifest());
+  }
+
+  /** An unknown name goes into a receipt, so it has to be short and well formed. */
+  private static String recordable(String name) {
+    try {
+      return name.length() > Definition.MAX_NAME_LENGTH
+          ? JsonString.quote(name)
+          : new JsonString(name).value();
+    } catch (BadInputException loneSurrogate) {
+      return JsonString.quote(name);
+    }
+  }
+
+  /** Gives the tools with their effective terms, as {@code handseal sign} takes them. */
+  public Task<JsonArray> toolTable() {
+    return manifest()
+        .map(
+            known -> {
+              List<JsonValue> rows = new ArrayList<>();
+              for (GuardedTool tool : all()) {
+                rows.add(tool.under(known.manifest()).policy().json());
+              }
+              return new JsonArray(rows);
+            });
+  }
+
+  /** Gives a manifest of the live tools, signed by the account's key. */
+  public Task<JsonObject> liveManifest(Account account) {
+    Host host = setting.host();
+    return toolTable()
+        .map(table -> Entry.ofTable(host, table))
+        .then(
+            entries ->
+                account
+                    .identity()
+                    .then(
+                        key ->
+                            Manifest.sign(
+                                host,
+                                key.signing(),
+                                setting.origin(),
+                                entries,
+                                setting.clock().now())));
+  }
+
+  /** Gives {@code {ok, status, detail?, added, removed, modified}}. */
+  public Task<JsonObject> checkManifest() {
+    return manifest()
+        .map(
+            known -> {
+              List<Definition> live = new ArrayList<>();
+              for (GuardedTool tool : all()) {
+                live.add(tool.definition);
+              }
+              VerifiedManifest verified = known.manifest();
+              Diff diff = verified == null ? Diff.none() : verified.entries().diff(live);
+              return diff.writeTo(
+                      JsonObject.builder()
+                          .flag("ok", verified != null && diff.listsEveryLiveTool())
+                          .text("status", known.status())
+                          .text("detail", known.problem()))
+                  .build();
+            });
+  }
+}

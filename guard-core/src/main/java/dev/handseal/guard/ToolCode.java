@@ -1,0 +1,31 @@
+package dev.handseal.guard;
+
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
+import org.jspecify.annotations.Nullable;
+
+/** The site's code behind a tool. The guard holds no lock while any of it runs. */
+public interface ToolCode {
+  /** What a handler returned, in the runtime's own form. */
+  @FunctionalInterface
+  interface Output {
+    /** Returns its JSON form for hashing, and throws if it has none. */
+    JsonValue json();
+  }
+
+  /** Returns whether the tool has a {@code limit.amount}. */
+  boolean prices();
+
+  /** Runs {@code limit.amount}. An answer that is no JSON number may be given as JSON's null. */
+  Task<JsonValue> amount(JsonObject input);
+
+  /** Asks the visitor. Gives true only for a yes. */
+  Task<Boolean> confirm(JsonObject input, @Nullable JsonNumber amount);
+
+  Task<Output> execute(Invocation call);
+
+  /** Takes the tool off the agent's list, since the manifest does not vouch for it. */
+  void withdraw();
+}

@@ -1,0 +1,82 @@
+package dev.handseal.json;
+
+import dev.handseal.BadInputException;
+
+/** Well-formed Unicode text. */
+public final class JsonString extends JsonValue {
+  private static final String HEX = "0123456789abcdef";
+  private static final int QUOTED_LENGTH = 80;
+
+  private final String value;
+  private final boolean plain;
+
+  public JsonString(String value) {
+    this.value = value;
+    this.plain = isPlain(value);
+  }
+
+  public String value() {
+    return value;
+  }
+
+  /** Quotes text from outside for a message: short, on one line, and in printable ASCII. */
+  public static String quote(String text) {
+    StringBuilder out = new StringBuilder().append('"');
+    for (int i = 0; i < text.length() && i < QUOTED_LENGTH; i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c > '~' || c == '"') {
+        appendCodeUnit(out, c);
+      } else {
+        out.append(c);
+      }
+    }
+    return out.append(text.length() > QUOTED_LENGTH ? "...\"" : "\"").toString();
+  }
+
+  @Override
+  void write(StringBuilder out, boolean sorted) {
+    write(out, value, plain);
+  }
+
+  /** Refuses a lone surrogate, and returns whether the text needs no escapes. */
+  static boolean isPlain(String text) {
+    boolean plain = true;
+    int length = text.length();
+    for (int i = 0; i < length; i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c == '"' || c == '\\') {
+        plain = false;
+      } else if ((c & 0xF800) == 0xD800
+          && (c >= 0xDC00 || ++i == length || (text.charAt(i) & 0xFC00) != 0xDC00)) {
+        throw new BadInputException("JSON text must not have a lone surrogate");
+      }
+    }
+    return plain;
+  }
+
+  static void write(StringBuilder out, String text, boolean plain) {
+    out.append("\"");
+    int written = 0;
+    for (int i = 0; !plain && i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c == '"' || c == '\\') {
+        out.append(text.substring(written, i));
+        written = i + 1;
+        int shortForm = "\"\\\b\t\n\f\r".indexOf(c);
+        if (shortForm < 0) {
+          appendCodeUnit(out, c);
+        } else {
+          out.append('\\').append("\"\\btnfr".charAt(shortForm));
+        }
+      }
+    }
+    out.append(text.substring(written)).append("\"");
+  }
+
+  private static void appendCodeUnit(StringBuilder out, char c) {
+    out.append("\\u");
+    for (int shift = 12; shift >= 0; shift -= 4) {
+      out.append(HEX.charAt((c >> shift) & 15));
+    }
+  }
+}

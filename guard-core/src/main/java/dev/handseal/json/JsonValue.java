@@ -1,0 +1,64 @@
+package dev.handseal.json;
+
+import org.jspecify.annotations.Nullable;
+
+/** An immutable JSON value. Two values are equal when their canonical text is. */
+public abstract sealed class JsonValue
+    permits JsonArray, JsonLiteral, JsonNumber, JsonObject, JsonString {
+  private @Nullable String canonical;
+
+  /** Returns the RFC 8785 text of this value. */
+  public final String canonical() {
+    if (canonical == null) {
+      canonical = text(true);
+    }
+    return canonical;
+  }
+
+  /** Returns compact JSON text, with members in the order in which they were given. */
+  @Override
+  public final String toString() {
+    return text(false);
+  }
+
+  /** Returns how deep arrays and objects nest in this value: 0 for any other. */
+  public int depth() {
+    return 0;
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof JsonValue value && canonical().equals(value.canonical());
+  }
+
+  @Override
+  public final int hashCode() {
+    return canonical().hashCode();
+  }
+
+  abstract void write(StringBuilder out, boolean sorted);
+
+  /** Writes this value as a part of another, reusing its canonical text if that is known. */
+  final void writePart(StringBuilder out, boolean sorted) {
+    String known = canonical;
+    if (sorted && known != null) {
+      out.append(known);
+    } else {
+      write(out, sorted);
+    }
+  }
+
+  private String text(boolean sorted) {
+    StringBuilder out = new StringBuilder();
+    write(out, sorted);
+    return out.toString();
+  }
+
+  /** Returns the depth of a container around children this deep. It bounds all recursion. */
+  static int around(int deepest) {
+    if (deepest >= JsonLimits.MAX_DEPTH) {
+      JsonLimits.document().checkDepth(deepest + 1);
+    }
+    return deepest + 1;
+  }
+}

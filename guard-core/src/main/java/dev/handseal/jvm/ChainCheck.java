@@ -1,0 +1,83 @@
+package dev.handseal.jvm;
+
+import static dev.handseal.jvm.JvmHost.await;
+
+import dev.handseal.json.JsonValue;
+import dev.handseal.key.VerifyingKey;
+import dev.handseal.receipt.ChainVerdict;
+import dev.handseal.receipt.ChainVerifier;
+import dev.handseal.receipt.Log;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Verifies receipts under a public key. Immutable: each option returns a new check.
+ *
+ * <pre>{@code
+ * ChainVerdict verdict = ChainCheck.under(publicKey).reaching(checkpoint).verify(receipts);
+ * }</pre>
+ */
+public final class ChainCheck {
+  private final VerifyingKey key;
+  private final @Nullable JsonValue checkpoint;
+  private final @Nullable JsonValue from;
+  private final boolean everySignature;
+
+  private ChainCheck(
+      VerifyingKey key,
+      @Nullable JsonValue checkpoint,
+      @Nullable JsonValue from,
+      boolean everySignature) {
+    this.key = key;
+    this.checkpoint = checkpoint;
+    this.from = from;
+    this.everySignature = everySignature;
+  }
+
+  /** Checks every link and the last signature, which vouches for the rest. */
+  public static ChainCheck under(String publicKey) {
+    return new ChainCheck(new VerifyingKey(JvmHost.DEFAULT, publicKey), null, null, false);
+  }
+
+  /** Also requires the receipts to reach this checkpoint's head. */
+  public ChainCheck reaching(JsonValue checkpoint) {
+    return new ChainCheck(key, checkpoint, from, everySignature);
+  }
+
+  /** Takes the receipts to begin at this checkpoint, as they do after a prune. */
+  public ChainCheck from(JsonValue checkpoint) {
+    return new ChainCheck(key, this.checkpoint, checkpoint, everySignature);
+  }
+
+  /** Checks each receipt's own signature. */
+  public ChainCheck everySignature() {
+    return new ChainCheck(key, checkpoint, from, true);
+  }
+
+  public ChainVerdict verify(List<Receipt> receipts) {
+    return verify(new Log(receipts.stream().<JsonValue>map(Receipt::json).toList()));
+  }
+
+  /** Verifies an array of receipts, or an export. */
+  public ChainVerdict verify(JsonValue receiptsOrExport) {
+    return verify(Log.of(receiptsOrExport));
+  }
+
+  /** Verifies a file that holds an array, JSON Lines or an export, one receipt at a time. */
+  public ChainVerdict verify(Path file) throws IOException {
+    try (ReceiptFile receipts = new ReceiptFile(file)) {
+      return verify(receipts.log());
+    } catch (UncheckedIOException unreadable) {
+      throw unreadable.getCause();
+    }
+  }
+
+  private ChainVerdict verify(Log log) {
+    return await(
+        ChainVerifier.verify(
+            JvmHost.DEFAULT, log.from(from).reaching(checkpoint), key, everySignature));
+  }
+}

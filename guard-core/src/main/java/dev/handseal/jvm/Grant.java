@@ -1,0 +1,110 @@
+package dev.handseal.jvm;
+
+import dev.handseal.account.GrantStatus;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A signed grant, with what had been charged to it when it was read. */
+public final class Grant {
+  private final GrantStatus status;
+
+  Grant(GrantStatus status) {
+    this.status = status;
+  }
+
+  /** Starts a request for a grant that lasts ten minutes, unless it is given another life. */
+  public static Request to(String subject) {
+    return new Request(subject);
+  }
+
+  public String id() {
+    return status.token().id();
+  }
+
+  public Instant expiresAt() {
+    return Instant.ofEpochMilli((long) status.token().expiresAt());
+  }
+
+  /** Returns how many calls have been charged to it. */
+  public long calls() {
+    return (long) status.spent().calls();
+  }
+
+  /** Returns what is left of its total for the field, if it has one. */
+  public Optional<BigDecimal> remaining(String field) {
+    return Optional.ofNullable(status.remaining(field))
+        .map(left -> new BigDecimal(left.toString()));
+  }
+
+  /** Returns the signed token, in 7h3's format. */
+  public JsonObject token() {
+    return status.token().json();
+  }
+
+  /** What a grant is to allow. */
+  public static final class Request {
+    private final List<JsonValue> scopes = new ArrayList<>();
+    private JsonObject json;
+
+    private Request(String subject) {
+      json = JsonObject.builder().text("subject", subject).build();
+    }
+
+    /** Covers the tools whose scope the glob matches. */
+    public Request scope(String glob) {
+      scopes.add(new JsonString(glob));
+      return this;
+    }
+
+    /** Covers only the read-only tools whose scope the glob matches. */
+    public Request readScope(String glob) {
+      scopes.add(Json.of(Map.of("pathGlob", glob, "methods", List.of("READ"))));
+      return this;
+    }
+
+    public Request ttl(Duration life) {
+      json = json.with("ttlMs", Json.of(life.toMillis()));
+      return this;
+    }
+
+    /** Bounds the sum of the field over the grant's life and all of its tools. */
+    public Request cap(String field, Number total) {
+      return put("caps", field, total);
+    }
+
+    /** Bounds the field in each call. */
+    public Request perCall(String field, Number max) {
+      return put("perCall", field, max);
+    }
+
+    public Request maxCalls(long calls) {
+      json = json.with("maxCalls", Json.of(calls));
+      return this;
+    }
+
+    /** Requires every call to have the field, with one of these values. */
+    public Request allow(String field, Object... values) {
+      return put("allow", field, Arrays.asList(values));
+    }
+
+    private Request put(String member, String field, Object value) {
+      JsonObject fields = json.get(member) instanceof JsonObject known ? known : JsonObject.empty();
+      json = json.with(member, fields.with(field, Json.of(value)));
+      return this;
+    }
+
+    JsonObject json() {
+      return json.with("scopes", new JsonArray(scopes));
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package dev.handseal.jvm;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.jr.ob.JSON;
+import com.fasterxml.jackson.jr.ob.JacksonJrExtension;
+import com.fasterxml.jackson.jr.ob.api.ExtensionContext;
+import com.fasterxml.jackson.jr.ob.api.ReaderWriterProvider;
+import com.fasterxml.jackson.jr.ob.api.ValueWriter;
+import com.fasterxml.jackson.jr.ob.impl.JSONWriter;
+import dev.handseal.BadInputException;
+import dev.handseal.json.JsonLimits;
+import dev.handseal.json.JsonLiteral;
+import dev.handseal.json.JsonValue;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/** Moves between JSON text, Handseal's JSON values, and maps, lists, records and beans. */
+public final class Json {
+  private static final JSON BINDER =
+      JSON.builder(
+              JsonReader.FACTORY.rebuild().disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS).build())
+          .enable(JSON.Feature.WRITE_NULL_PROPERTIES)
+          .enable(JSON.Feature.FAIL_ON_UNKNOWN_TYPE_WRITE)
+          .register(new NestedValues())
+          .build();
+
+  private Json() {}
+
+  /** Parses JSON text. A duplicate key or a lone surrogate is refused. */
+  public static JsonValue parse(String text) {
+    return parse(text, JsonLimits.document());
+  }
+
+  static JsonValue parse(String text, JsonLimits limits) {
+    try (JsonParser parser = JsonReader.FACTORY.createParser(text)) {
+      return JsonReader.whole(parser, limits);
+    } catch (JsonProcessingException malformed) {
+      throw JsonReader.malformed(malformed);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+  }
+
+  /** Reads JSON in UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, and closes it. */
+  public static JsonValue read(InputStream in, JsonLimits limits) throws IOException {
+    try (JsonParser parser = JsonReader.FACTORY.createParser(in)) {
+      return JsonReader.whole(parser, limits);
+    } catch (JsonProcessingException malformed) {
+      throw JsonReader.malformed(malformed);
+    }
+  }
+
+  /** Returns the JSON form of a map, collection, record, bean, string, number or boolean. */
+  public static JsonValue of(@Nullable Object value) {
+    return of(value, JsonLimits.document());
+  }
+
+  static JsonValue of(@Nullable Object value, JsonLimits limits) {
+    if (value == null) {
+      return JsonLiteral.NULL;
+    }
+    if (value instanceof JsonValue json) {
+      return json;
+    }
+    try {
+      return parse(BINDER.asString(value), limits);
+    } catch (IOException | StackOverflowError notJson) {
+      throw new BadInputException(
+          "a " + value.getClass().getSimpleName() + " has no JSON form, or is nested too deep");
+    }
+  }
+
+  /** Returns the value as a record or bean, or with {@code Map.class} as maps and lists. */
+  public static <T> T bind(JsonValue value, Class<T> type) {
+    try {
+      return BINDER.beanFrom(type, value.toString());
+    } catch (IOException mismatch) {
+      throw new BadInputException("the JSON does not fit " + type.getSimpleName());
+    }
+  }
+
+  /** Returns indented text with a final newline, for a file that people will read. */
+  public static String pretty(JsonValue value) {
+    DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
+    DefaultPrettyPrinter printer =
+        new DefaultPrettyPrinter(
+                Separators.createDefaultInstance()
+                    .withObjectFieldValueSpacing(Separators.Spacing.AFTER))
+            .withObjectIndenter(indenter)
+            .withArrayIndenter(indenter);
+    StringWriter out = new StringWriter();
+    try (JsonParser parser = JsonReader.FACTORY.createParser(value.toString());
+        JsonGenerator generator =
+            JsonReader.FACTORY.createGenerator(out).setPrettyPrinter(printer)) {
+      while (parser.nextToken() != null) {
+        generator.copyCurrentEventExact(parser);
+      }
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+    return out + "\n";
+  }
+
+  /** Lets a {@link JsonValue} stand inside a map or a record. */
+  private static final class NestedValues extends JacksonJrExtension implements ValueWriter {
+    @Override
+    protected void register(ExtensionContext context) {
+      context.insertProvider(
+          new ReaderWriterProvider() {
+            @Override
+            public @Nullable ValueWriter findValueWriter(JSONWriter writer, Class<?> type) {
+              return JsonValue.class.isAssignableFrom(type) ? NestedValues.this : null;
+            }
+          });
+    }
+
+    @Override
+    public void writeValue(JSONWriter writer, JsonGenerator out, Object value) throws IOException {
+      out.writeRawValue(value.toString());
+    }
+
+    @Override
+    public Class<?> valueType() {
+      return JsonValue.class;
+    }
+  }
+}

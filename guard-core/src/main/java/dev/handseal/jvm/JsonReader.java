@@ -1,0 +1,98 @@
+package dev.handseal.jvm;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.handseal.BadInputException;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonLimits;
+import dev.handseal.json.JsonLiteral;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Builds values from Jackson's tokens. */
+final class JsonReader {
+  // Names come from outside, so they are not kept in a table that they could flood.
+  static final JsonFactory FACTORY =
+      JsonFactory.builder().disable(JsonFactory.Feature.INTERN_FIELD_NAMES).build();
+
+  private JsonReader() {}
+
+  /** Reads the one value that the parser's input holds. */
+  static JsonValue whole(JsonParser parser, JsonLimits limits) throws IOException {
+    if (parser.nextToken() == null) {
+      throw new BadInputException("malformed JSON: it is empty");
+    }
+    JsonValue value = current(parser, limits);
+    if (parser.nextToken() != null) {
+      throw new BadInputException(
+          "malformed JSON: more follows the value" + at(parser.currentTokenLocation()));
+    }
+    return value;
+  }
+
+  /** Reads the value that begins at the parser's current token. */
+  static JsonValue current(JsonParser parser, JsonLimits limits) throws IOException {
+    return read(parser, limits, 1);
+  }
+
+  private static JsonValue read(JsonParser parser, JsonLimits limits, int depth)
+      throws IOException {
+    limits.count(1);
+    switch (parser.currentToken()) {
+      case START_OBJECT -> {
+        limits.checkDepth(depth);
+        JsonObject.Builder members = JsonObject.builder();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+          limits.count(name.length());
+          parser.nextToken();
+          members.put(name, read(parser, limits, depth + 1));
+        }
+        return members.build();
+      }
+      case START_ARRAY -> {
+        limits.checkDepth(depth);
+        List<JsonValue> items = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+          items.add(read(parser, limits, depth + 1));
+        }
+        return new JsonArray(items);
+      }
+      case VALUE_STRING -> {
+        limits.count(parser.getTextLength());
+        return new JsonString(parser.getText());
+      }
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
+        return JsonNumber.of(parser.getDoubleValue(), NumberText::print);
+      }
+      case VALUE_NULL -> {
+        return JsonLiteral.NULL;
+      }
+      default -> {
+        return JsonLiteral.of(parser.getBooleanValue());
+      }
+    }
+  }
+
+  /** Says where text stops being JSON, without quoting it: it may be a key in the wrong place. */
+  static BadInputException malformed(JsonProcessingException cause) {
+    if (cause.getLocation() == null) {
+      return new BadInputException("JSON past a limit: " + cause.getOriginalMessage());
+    }
+    return new BadInputException(
+        (cause instanceof JsonEOFException ? "malformed JSON: it ends too soon" : "malformed JSON")
+            + at(cause.getLocation()));
+  }
+
+  private static String at(JsonLocation location) {
+    return " at line " + location.getLineNr() + ", column " + location.getColumnNr();
+  }
+}

@@ -1,0 +1,114 @@
+package dev.handseal.jvm;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonValue;
+import dev.handseal.port.Host;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import org.bouncycastle.math.ec.rfc8032.Ed25519;
+import org.jspecify.annotations.Nullable;
+
+/** The core's ports on the JVM. Every task that it returns has settled. */
+public final class JvmHost implements Host {
+  static final SecureRandom RANDOM = new SecureRandom();
+  public static final JvmHost DEFAULT = new JvmHost(JvmHost::secureId);
+
+  private final Supplier<String> ids;
+
+  JvmHost(Supplier<String> ids) {
+    this.ids = ids;
+  }
+
+  /** Returns a settled task's value. A checked exception comes wrapped in an unchecked one. */
+  static <T> T await(Task<T> task) {
+    try {
+      return task.join();
+    } catch (RuntimeException | Error unchecked) {
+      throw unchecked;
+    } catch (Throwable checked) {
+      if (checked instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      throw new CompletionException(checked);
+    }
+  }
+
+  static String base64(byte[] bytes) {
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+  }
+
+  private static String secureId() {
+    byte[] bytes = new byte[16];
+    RANDOM.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+
+  @Override
+  public String randomId() {
+    return ids.get();
+  }
+
+  @Override
+  public String sha256(String text) {
+    try {
+      // The JDK's digest uses the processor's SHA instructions, which Bouncy Castle's cannot.
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+    } catch (NoSuchAlgorithmException everyJdkHasIt) {
+      throw new IllegalStateException(everyJdkHasIt);
+    }
+  }
+
+  @Override
+  public Signer signer(String privateKey) {
+    byte[] seed = KeyPair.rawKey(privateKey);
+    byte[] point = new byte[Ed25519.PUBLIC_KEY_SIZE];
+    Ed25519.generatePublicKey(seed, 0, point, 0);
+    return text -> {
+      byte[] message = text.getBytes(UTF_8);
+      byte[] signature = new byte[Ed25519.SIGNATURE_SIZE];
+      Ed25519.sign(seed, 0, point, 0, message, 0, message.length, signature, 0);
+      return Task.of(base64(signature));
+    };
+  }
+
+  @Override
+  public Verifier verifier(String publicKey) {
+    Ed25519.PublicPoint point =
+        Ed25519.validatePublicKeyPartialExport(KeyPair.rawKey(publicKey), 0);
+    return (text, signature) -> {
+      byte[] message = text.getBytes(UTF_8);
+      byte[] bytes = Base64.getUrlDecoder().decode(signature);
+      return Task.of(point != null && Ed25519.verify(bytes, 0, point, message, 0, message.length));
+    };
+  }
+
+  @Override
+  public @Nullable Pattern pattern(String source) {
+    return EcmaPattern.compile(source);
+  }
+
+  @Override
+  public JsonValue parse(String text) {
+    return Json.parse(text);
+  }
+
+  @Override
+  public Task<Boolean> pause() {
+    return Task.done();
+  }
+
+  @Override
+  public <T> T exclusively(Object owner, Supplier<T> work) {
+    synchronized (owner) {
+      return work.get();
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.handseal.jvm;
+
+import dev.handseal.decision.Reason;
+import dev.handseal.guard.Outcome;
+import dev.handseal.json.JsonObject;
+import org.jspecify.annotations.Nullable;
+
+/** How a call came out. A refusal is a result, not an exception. */
+public sealed interface Result {
+  /** Returns the object that an agent is given. */
+  JsonObject json();
+
+  /** The handler ran, and returned this value. */
+  record Allowed(@Nullable Object value, String receiptId) implements Result {
+    @Override
+    public JsonObject json() {
+      return JsonObject.builder()
+          .flag("ok", true)
+          .put("result", Json.of(value))
+          .text("receiptId", receiptId)
+          .build();
+    }
+  }
+
+  /**
+   * The handler did not run, and nothing was charged.
+   *
+   * @param receiptId null only for {@link Reason#STORAGE_UNAVAILABLE}
+   */
+  record Refused(Reason reason, String detail, @Nullable String receiptId) implements Result {
+    @Override
+    public JsonObject json() {
+      return new Outcome.Refused(reason, detail, receiptId).json();
+    }
+  }
+}

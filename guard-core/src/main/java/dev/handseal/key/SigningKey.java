@@ -1,0 +1,17 @@
+package dev.handseal.key;
+
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.port.Crypto;
+
+/** A private key and its name, which signs documents in 7h3's way. */
+public record SigningKey(String id, Crypto.Signer signer) {
+  /** Returns the document with this key's {@code keyId} and its {@code signature}. */
+  public Task<JsonObject> sign(JsonObject document) {
+    JsonObject body = document.with("keyId", new JsonString(id));
+    return signer
+        .sign(body.canonical())
+        .map(signature -> body.with("signature", new JsonString(signature)));
+  }
+}

@@ -1,0 +1,275 @@
+package dev.handseal.ledger;
+
+import dev.handseal.async.Task;
+import dev.handseal.decision.Decision;
+import dev.handseal.decision.Usage;
+import dev.handseal.grant.Spending;
+import dev.handseal.grant.Token;
+import dev.handseal.grant.VerifiedChain;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.key.Identity;
+import dev.handseal.port.Host;
+import dev.handseal.receipt.CallRecord;
+import dev.handseal.receipt.Checkpoint;
+import dev.handseal.receipt.Ending;
+import dev.handseal.receipt.Position;
+import dev.handseal.store.Change;
+import dev.handseal.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A ledger in memory, as the steps of one transaction see and change it. Nothing done here counts
+ * until the transaction commits, and a book whose transaction fails is thrown away.
+ */
+public final class Book implements Usage {
+  private static final double NONCE_LIFE_MS = 24 * 3_600_000;
+
+  final String id;
+  final Grants grants;
+  private final Host host;
+  private final Store store;
+  private final Identity identity;
+  private final Head head;
+
+  private Change change;
+  private boolean changed;
+  private List<String> spentNonces = new ArrayList<>();
+
+  /** Endings that have been noted and await a receipt, and the calls that have none yet. */
+  private List<JsonValue> endings = new ArrayList<>();
+
+  private List<OpenCall> unended = new ArrayList<>();
+  private final List<String> endingNotes = new ArrayList<>();
+
+  Book(
+      Host host,
+      Store store,
+      String id,
+      Identity identity,
+      Head head,
+      Grants grants,
+      @Nullable String storedHead) {
+    this.host = host;
+    this.store = store;
+    this.id = id;
+    this.identity = identity;
+    this.head = head;
+    this.grants = grants;
+    this.change = new Change(storedHead);
+  }
+
+  /** Returns the key of the note that holds the ending of a receipt's call. */
+  static String noteKey(String chainId, double seq) {
+    return chainId + ":" + (int) seq;
+  }
+
+  /** Returns the head that the store held when this book was last read or committed. */
+  @Nullable String storedHead() {
+    return change.expectedHead;
+  }
+
+  /** Starts a transaction whose calls carry these nonces. */
+  Task<Boolean> begin(double now, List<String> nonces) {
+    change.now = now;
+    change.noncesExpireAt = now + NONCE_LIFE_MS;
+    change.firstSeq = head.position.length();
+    collectEndings();
+    return (nonces.isEmpty() ? Task.of(nonces) : store.spent(id, nonces, now))
+        .map(
+            spent -> {
+              spentNonces = spent;
+              return true;
+            });
+  }
+
+  /** Finds the endings noted since the last transaction, and refunds the released calls. */
+  private void collectEndings() {
+    endings = new ArrayList<>();
+    unended = new ArrayList<>();
+    endingNotes.clear();
+    for (int i = 0; i < head.open.size(); i++) {
+      OpenCall call = head.open.get(i);
+      String key = noteKey(head.chainId, call.seq());
+      Ending ending = Ending.read(store.notes().get(key));
+      if (ending == null) {
+        unended.add(call);
+        continue;
+      }
+      endings.add(ending.json(call.seq()));
+      endingNotes.add(key);
+      if (ending.outcome().equals(Ending.RELEASED) && call.links().size() > 0) {
+        charge(call, true);
+        head.open.set(i, new OpenCall(call.seq(), new JsonArray(new ArrayList<>()), call.charge()));
+      }
+    }
+  }
+
+  /** Stores what the steps changed. Answers false if another writer came first. */
+  Task<Boolean> commit() {
+    if (!changed) {
+      return Task.done();
+    }
+    change.head = head.nextRevision();
+    return store
+        .commit(id, change)
+        .map(
+            committed -> {
+              if (committed) {
+                for (int i = 0; !change.receipts.isEmpty() && i < endingNotes.size(); i++) {
+                  store.notes().remove(endingNotes.get(i));
+                }
+                change = new Change(change.head);
+                changed = false;
+              }
+              return committed;
+            });
+  }
+
+  public Identity identity() {
+    return identity;
+  }
+
+  /** Returns every grant that this account has issued, soonest expiry first. */
+  public List<VerifiedChain> issued() {
+    return grants.issued;
+  }
+
+  /** Returns the grants that serve a call which presents none, soonest expiry first. */
+  public List<VerifiedChain> held() {
+    return grants.held;
+  }
+
+  @Override
+  public Spending spending(Token token) {
+    Grants.Row row = grants.row(token.hash());
+    return row == null ? Spending.none() : row.spending;
+  }
+
+  @Override
+  public boolean isRevoked(Token token) {
+    Grants.Row row = grants.row(token.hash());
+    return row != null && row.revoked;
+  }
+
+  @Override
+  public boolean isSpent(String nonce) {
+    return spentNonces.contains(nonce) || change.nonces.contains(nonce);
+  }
+
+  @Override
+  public boolean holdsForgery() {
+    return grants.holdsForgery;
+  }
+
+  public void issue(VerifiedChain grant) {
+    write(grants.add(grant));
+  }
+
+  public void revoke(Token token) {
+    Grants.Row row = grants.row(token.hash());
+    if (row != null) {
+      row.revoked = true;
+      write(row);
+    }
+  }
+
+  /** Signs the next receipt. If the call is allowed, also charges it and spends its nonce. */
+  public Task<JsonObject> append(
+      CallRecord call, Decision.@Nullable Allow allowed, @Nullable String nonce, double now) {
+    JsonObject unsigned = call.receipt(head.chainId, head.position, now, endings);
+    if (!endings.isEmpty()) {
+      endings = new ArrayList<>();
+      head.open = unended;
+    }
+    if (allowed != null) {
+      List<JsonValue> links = new ArrayList<>();
+      VerifiedChain grant = allowed.grant();
+      for (int i = 0; grant != null && i < grant.length(); i++) {
+        links.add(new JsonString(grant.link(i).hash()));
+      }
+      OpenCall open = new OpenCall(head.position.length(), new JsonArray(links), allowed.charge());
+      head.open.add(open);
+      charge(open, false);
+      if (nonce != null) {
+        change.nonces.add(nonce);
+      }
+    }
+    changed = true;
+    return identity
+        .signing()
+        .sign(unsigned)
+        .map(
+            receipt -> {
+              head.extend(host, receipt);
+              change.receipts.add(receipt.canonical());
+              return receipt;
+            });
+  }
+
+  private void charge(OpenCall call, boolean refund) {
+    for (int i = 0; i < call.links().size(); i++) {
+      Grants.Row row =
+          call.links().get(i) instanceof JsonString hash ? grants.row(hash.value()) : null;
+      if (row != null) {
+        row.spending = row.spending.after(call.charge(), refund);
+        write(row);
+      }
+    }
+  }
+
+  private void write(Grants.Row row) {
+    row.writeTo(change);
+    changed = true;
+  }
+
+  /**
+   * Signs where the chain stands. It shows the endings that await a receipt but leaves them for
+   * that receipt, since nobody has to keep a checkpoint.
+   */
+  public Task<Checkpoint> checkpoint(double now) {
+    // A new ledger's chainId must outlast the checkpoint that names it.
+    changed |= storedHead() == null;
+    return Checkpoint.sign(identity.signing(), head.chainId, head.position, now, endings);
+  }
+
+  public String chainId() {
+    return head.chainId;
+  }
+
+  public Position position() {
+    return head.position;
+  }
+
+  /** Returns the checkpoint at which the kept receipts begin, or null if none was dropped. */
+  public @Nullable JsonValue prunedAt() {
+    return head.from;
+  }
+
+  /** Reads the stored receipts in a range of {@code seq}. For a step that runs alone. */
+  public Task<List<JsonValue>> receipts(double from, double to) {
+    return store
+        .receipts(id, from, to)
+        .map(
+            texts -> {
+              // Another tab may have pruned since this book was read; a commit would find out.
+              changed |= texts.size() < to - from;
+              List<JsonValue> receipts = new ArrayList<>();
+              for (String text : texts) {
+                receipts.add(host.parse(text));
+              }
+              return receipts;
+            });
+  }
+
+  /** Drops the receipts that the checkpoint vouches for. */
+  public void prune(Checkpoint checkpoint) {
+    head.from = checkpoint.json();
+    change.pruneBelow = checkpoint.position().length();
+    changed = true;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.handseal.ledger;
+
+import dev.handseal.BadInputException;
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
+import dev.handseal.key.VerifyingKey;
+import dev.handseal.port.Host;
+import dev.handseal.receipt.Position;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A ledger's head record: where its chain stands, and which calls are still open. */
+final class Head {
+  private static final String VERSION = "handseal-ledger/1";
+
+  final String chainId;
+  Position position = Position.start();
+  List<OpenCall> open = new ArrayList<>();
+
+  /** The checkpoint at which the kept receipts begin, once the chain has been pruned. */
+  @Nullable JsonValue from;
+
+  private @Nullable JsonObject last;
+  private double revision;
+
+  Head(String chainId) {
+    this.chainId = chainId;
+  }
+
+  /**
+   * Reads a stored head and verifies its last receipt. The next receipt would vouch for whatever
+   * this one says, so an unverified head would launder a rewritten store.
+   */
+  static Task<Head> read(Host host, String text, VerifyingKey key) {
+    Members stored = new Members("the stored ledger", host.parse(text)).version(VERSION);
+    Members last = stored.has("last") ? stored.object("last") : null;
+    Head head = new Head((last == null ? stored : last).text("chainId"));
+    head.revision = stored.whole("revision");
+    head.from = stored.json().get("from");
+    JsonArray open = stored.array("open");
+    for (int i = 0; i < open.size(); i++) {
+      head.open.add(OpenCall.read(open.get(i)));
+    }
+    if (last == null) {
+      return Task.of(head);
+    }
+    head.position = new Position(last.whole("seq"), last.text("prevHash"));
+    head.extend(host, last.json());
+    return key.verify(last.json())
+        .map(
+            signed -> {
+              if (!signed) {
+                throw new BadInputException("the last stored receipt was altered");
+              }
+              return head;
+            });
+  }
+
+  void extend(Host host, JsonObject receipt) {
+    last = receipt;
+    position = position.after(host, receipt);
+  }
+
+  /** Returns the record's text, which differs from that of every earlier revision. */
+  String nextRevision() {
+    List<JsonValue> calls = new ArrayList<>();
+    for (OpenCall call : open) {
+      calls.add(call.json());
+    }
+    return JsonObject.builder()
+        .text("chainId", chainId)
+        .put("from", from)
+        .put("last", last)
+        .list("open", calls)
+        .whole("revision", ++revision)
+        .text("version", VERSION)
+        .build()
+        .canonical();
+  }
+}

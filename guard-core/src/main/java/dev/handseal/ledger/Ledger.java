@@ -1,0 +1,196 @@
+package dev.handseal.ledger;
+
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.Members;
+import dev.handseal.key.Identity;
+import dev.handseal.port.Host;
+import dev.handseal.receipt.Ending;
+import dev.handseal.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one account's steps in order, each inside a transaction.
+ *
+ * <p>Steps that are waiting together share a transaction. They run against the book that the last
+ * one left; if the store has moved on since, the commit fails, and they run again on what it now
+ * holds. So a step may run more than once, and must touch nothing but the book.
+ */
+public final class Ledger {
+  private static final int MAX_BATCH = 128;
+
+  private static final class Step<T> {
+    final Function<Book, Task<T>> work;
+    final boolean alone;
+    final @Nullable String nonce;
+    final Task<T> result = new Task<>();
+    Task<T> latest = result;
+
+    Step(Function<Book, Task<T>> work, boolean alone, @Nullable String nonce) {
+      this.work = work;
+      this.alone = alone;
+      this.nonce = nonce;
+    }
+
+    Task<?> run(Book book) {
+      latest = work.apply(book);
+      return latest;
+    }
+
+    void deliver() {
+      latest.forward(result);
+    }
+  }
+
+  private final Setting setting;
+  private final String account;
+  private final Supplier<Task<Identity>> keys;
+  private List<Step<?>> queue = new ArrayList<>();
+  private int taken;
+  private @Nullable Book book;
+
+  /** Whether {@link #book} matches what the store last confirmed. */
+  private boolean trusted;
+
+  /** The head that the last commit expected in vain. Finding it again would repeat for ever. */
+  private @Nullable String overtaken;
+
+  /**
+   * The key is asked for again whenever the store is read, since the store may have been cleared.
+   */
+  public Ledger(Setting setting, String account, Supplier<Task<Identity>> keys) {
+    this.setting = setting;
+    this.account = account;
+    this.keys = keys;
+  }
+
+  /**
+   * Queues a step, and gives its result once all that it changed is stored.
+   *
+   * @param alone true for a step that may change nothing, or may fail: it gets a transaction of its
+   *     own, on a book just read from the store
+   * @param nonce a nonce whose state the step will ask for
+   */
+  public <T> Task<T> submit(boolean alone, @Nullable String nonce, Function<Book, Task<T>> work) {
+    Step<T> step = new Step<>(work, alone, nonce);
+    return setting
+        .host()
+        .exclusively(
+            this,
+            () -> {
+              queue.add(step);
+              if (queue.size() == 1) {
+                Task.repeat(this::runBatch);
+              }
+              return step.result;
+            });
+  }
+
+  /** Notes how the call of this receipt ended. A released charge is given back soon after. */
+  public void note(JsonObject receipt, Ending ending) {
+    Members members = new Members("a receipt", receipt);
+    String key = Book.noteKey(members.text("chainId"), members.whole("seq"));
+    setting.store().notes().put(key, ending.note());
+    if (ending.outcome().equals(Ending.RELEASED)) {
+      submit(true, null, refunded -> Task.done());
+    }
+  }
+
+  /** Runs the next transaction, and answers whether more steps wait. */
+  private Task<Boolean> runBatch() {
+    List<Step<?>> batch = new ArrayList<>();
+    batch.add(queue.get(taken++));
+    while (taken < queue.size()
+        && batch.size() < MAX_BATCH
+        && !batch.get(0).alone
+        && !queue.get(taken).alone) {
+      batch.add(queue.get(taken++));
+    }
+    return Task.repeat(() -> transact(batch))
+        .then(committed -> finish(batch, null), failure -> finish(batch, failure));
+  }
+
+  private Task<Boolean> finish(List<Step<?>> batch, @Nullable Throwable failure) {
+    for (Step<?> step : batch) {
+      if (failure == null) {
+        step.deliver();
+      } else {
+        step.result.reject(failure);
+      }
+    }
+    // Only now is the queue seen to be empty, so a step that a result gives rise to joins this run.
+    if (taken * 2 >= queue.size()) {
+      List<Step<?>> waiting = new ArrayList<>();
+      for (int i = taken; i < queue.size(); i++) {
+        waiting.add(queue.get(i));
+      }
+      queue = waiting;
+      taken = 0;
+    }
+    return Task.of(!queue.isEmpty());
+  }
+
+  /** Makes one attempt, and answers whether another is needed. */
+  private Task<Boolean> transact(List<Step<?>> batch) {
+    List<String> nonces = new ArrayList<>();
+    for (Step<?> step : batch) {
+      if (step.nonce != null) {
+        nonces.add(step.nonce);
+      }
+    }
+    Book clean = trusted ? book : null;
+    trusted = false;
+    return (clean == null || clean.storedHead() == null || batch.get(0).alone
+            ? read(clean)
+            : Task.of(clean))
+        .then(
+            opened ->
+                opened
+                    .begin(JsonNumber.whole(setting.clock().now()).value(), nonces)
+                    .then(begun -> Task.each(batch, step -> step.run(opened)))
+                    .then(ran -> opened.commit()))
+        .map(
+            committed -> {
+              trusted = committed;
+              overtaken = committed || book == null ? null : "" + book.storedHead();
+              return !committed;
+            });
+  }
+
+  private Task<Book> read(@Nullable Book clean) {
+    return keys.get()
+        .then(
+            identity -> {
+              String id = setting.host().sha256(identity.verifying().text() + account);
+              return setting.store().load(id).then(stored -> open(id, identity, stored, clean));
+            });
+  }
+
+  private Task<Book> open(
+      String id, Identity identity, Store.Snapshot stored, @Nullable Book clean) {
+    Host host = setting.host();
+    String text = stored.head();
+    if (("" + text).equals(overtaken)) {
+      overtaken = null;
+      throw new IllegalStateException("the store refused a change that nothing came before");
+    }
+    if (clean != null && clean.id.equals(id) && text != null && text.equals(clean.storedHead())) {
+      return Task.of(clean);
+    }
+    Grants grants = new Grants(setting.origin());
+    Grants known = book != null && book.id.equals(id) ? book.grants : null;
+    return grants
+        .read(host, stored.grants(), identity.verifying(), known)
+        .then(
+            read ->
+                text == null
+                    ? Task.of(new Head(host.randomId()))
+                    : Head.read(host, text, identity.verifying()))
+        .map(head -> book = new Book(host, setting.store(), id, identity, head, grants, text));
+  }
+}

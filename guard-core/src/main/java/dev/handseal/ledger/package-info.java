@@ -1,0 +1,2 @@
+/** One account's state, and the queue that changes it in atomic steps. */
+package dev.handseal.ledger;

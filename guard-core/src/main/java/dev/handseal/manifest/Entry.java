@@ -1,0 +1,74 @@
+package dev.handseal.manifest;
+
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
+import dev.handseal.port.Crypto;
+import dev.handseal.tool.Definition;
+import dev.handseal.tool.Terms;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One tool's line in a manifest. */
+public final class Entry {
+  private final JsonObject json;
+  private final String name;
+  private final String scope;
+  private final String digest;
+  private final Terms terms;
+
+  Entry(@Nullable JsonValue value) {
+    Members entry = new Members("a manifest entry", value);
+    json = entry.json();
+    name = entry.text("name");
+    scope = entry.text("scope");
+    digest = entry.text("digest");
+    terms = Terms.read(entry);
+  }
+
+  /** Returns the entry for a tool. As in 7h3, a tool without a scope is listed as public. */
+  public static JsonObject of(Crypto crypto, Definition tool) {
+    Terms terms = tool.terms();
+    String scope = terms.scope() == null ? Terms.PUBLIC : terms.scope();
+    return new Terms(scope, terms.limit(), terms.confirm())
+        .writeTo(
+            JsonObject.builder()
+                .text("name", tool.name())
+                .text("title", tool.title())
+                .text("description", tool.description()))
+        .text("method", tool.method())
+        .text("digest", tool.digest(crypto, scope))
+        .build();
+  }
+
+  /** Returns the entries for a tool table. */
+  public static JsonArray ofTable(Crypto crypto, JsonValue table) {
+    List<JsonValue> entries = new ArrayList<>();
+    for (Definition tool : Definition.table(table)) {
+      entries.add(of(crypto, tool));
+    }
+    return new JsonArray(entries);
+  }
+
+  String name() {
+    return name;
+  }
+
+  String digest() {
+    return digest;
+  }
+
+  public Terms terms() {
+    return terms;
+  }
+
+  /** Returns whether this is the tool's entry: the same digest, and no disagreement beside it. */
+  boolean lists(Crypto crypto, Definition tool) {
+    String title = tool.title();
+    return terms.agreesWith(tool.terms())
+        && (title == null || !json.has("title") || title.equals(json.text("title")))
+        && digest.equals(tool.digest(crypto, scope));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.handseal.receipt;
+
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a receipt says of its call.
+ *
+ * @param reason the refusal's code, or null if the call was allowed
+ * @param approvedBy how the call was confirmed, if it was
+ */
+public record CallRecord(
+    String tool,
+    String scope,
+    String method,
+    String inputHash,
+    @Nullable String grantId,
+    @Nullable JsonNumber amount,
+    @Nullable String approvedBy,
+    @Nullable String reason,
+    @Nullable String detail) {
+
+  /** Returns the unsigned receipt that puts this call at the given place in a chain. */
+  public JsonObject receipt(String chainId, Position at, double now, List<JsonValue> endings) {
+    JsonNumber seq = JsonNumber.whole(at.length());
+    // In canonical order, which spares every call a sort.
+    return JsonObject.builder()
+        .put("amount", amount)
+        .text("approvedBy", approvedBy)
+        .text("chainId", chainId)
+        .text("detail", detail)
+        .put("endings", endings.isEmpty() ? null : new JsonArray(endings))
+        .orNull("grantId", grantId == null ? null : new JsonString(grantId))
+        .text("id", "rcpt-" + seq + "-" + at.head().substring(0, 8))
+        .text("inputHash", inputHash)
+        .text("method", method)
+        .text("outcome", reason == null ? "allowed" : "refused")
+        .text("prevHash", at.head())
+        .text("reason", reason)
+        .text("scope", scope)
+        .put("seq", seq)
+        .whole("timestampMs", now)
+        .text("tool", tool)
+        .build();
+  }
+}

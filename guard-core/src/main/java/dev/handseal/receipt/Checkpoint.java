@@ -1,0 +1,70 @@
+package dev.handseal.receipt;
+
+import dev.handseal.BadInputException;
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
+import dev.handseal.key.SigningKey;
+import dev.handseal.key.VerifyingKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A chain's length and head, under a signature that has been checked or was just made. */
+public final class Checkpoint {
+  private static final String VERSION = "handseal-checkpoint/1";
+
+  private final JsonObject json;
+  private final String chainId;
+  private final Position position;
+
+  private Checkpoint(@Nullable JsonValue value) {
+    Members members = new Members("the checkpoint", value).version(VERSION);
+    json = members.json();
+    chainId = members.text("chainId");
+    position = new Position(members.whole("length"), members.text("head"));
+  }
+
+  public static Task<Checkpoint> sign(
+      SigningKey key, String chainId, Position at, double now, List<JsonValue> endings) {
+    return key.sign(
+            JsonObject.builder()
+                .text("chainId", chainId)
+                .put("endings", endings.isEmpty() ? null : new JsonArray(endings))
+                .text("head", at.head())
+                .whole("length", at.length())
+                .whole("timestampMs", now)
+                .text("version", VERSION)
+                .build())
+        .map(Checkpoint::new);
+  }
+
+  /** Fails with {@link BadInputException} unless this is a checkpoint that the key signed. */
+  public static Task<Checkpoint> verify(@Nullable JsonValue value, VerifyingKey key) {
+    return Task.start(
+        () -> {
+          Checkpoint checkpoint = new Checkpoint(value);
+          return key.verify(checkpoint.json)
+              .map(
+                  signed -> {
+                    if (!signed) {
+                      throw new BadInputException("the checkpoint's signature does not verify");
+                    }
+                    return checkpoint;
+                  });
+        });
+  }
+
+  public JsonObject json() {
+    return json;
+  }
+
+  public String chainId() {
+    return chainId;
+  }
+
+  public Position position() {
+    return position;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.handseal.schema;
+
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
+import dev.handseal.port.Patterns;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One subschema, with its keywords checked, its references resolved and its patterns compiled. */
+final class Node {
+  private static final int MAX_SHOWN = 300;
+
+  /** A keyword that asserts something, with the subschemas that it applies. */
+  static final class Keyword {
+    final String name;
+    final JsonValue value;
+
+    /** In the order of the keyword's items or members; null for a list of names. */
+    final List<@Nullable Node> schemas = new ArrayList<>();
+
+    final List<Patterns.Pattern> patterns = new ArrayList<>();
+
+    private @Nullable String failure;
+
+    Keyword(String name, JsonValue value) {
+      this.name = name;
+      this.value = value;
+    }
+
+    /** Returns the end of the sentence that says a value fails this keyword. */
+    String failure() {
+      if (failure == null) {
+        String text = value.canonical();
+        failure = " fails " + name + (text.length() > MAX_SHOWN ? "" : ": " + text);
+      }
+      return failure;
+    }
+  }
+
+  final JsonObject json;
+  final List<Keyword> keywords = new ArrayList<>();
+  final Map<String, Keyword> byName = new HashMap<>();
+
+  /** The subschemas that judge the same value as this one. A loop among these never ends. */
+  final List<Node> inPlace = new ArrayList<>();
+
+  /** For the search for such loops: 0 unseen, 1 on the path, 2 cleared. */
+  int mark;
+
+  /** Whether this is the schema {@code false}. */
+  boolean forbids;
+
+  Node(JsonObject json) {
+    this.json = json;
+  }
+
+  /** Returns the subschema of a keyword that has one, or null if the keyword is absent. */
+  @Nullable Node sub(String keyword) {
+    Keyword found = byName.get(keyword);
+    return found == null ? null : found.schemas.get(0);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.handseal.store;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One atomic step of a ledger. The core fills it in, and a store only reads it. */
+public final class Change {
+  /** The head that the change was made against; null for a new ledger. */
+  public final @Nullable String expectedHead;
+
+  public String head = "";
+
+  /** Receipts to add, the first of them at {@link #firstSeq}. None may overwrite another. */
+  public final List<String> receipts = new ArrayList<>();
+
+  public double firstSeq;
+
+  /** Receipts with a lower {@code seq} are to be dropped. */
+  public double pruneBelow;
+
+  /** Grant records to write, by key. */
+  public final Map<String, String> grants = new HashMap<>();
+
+  /** Nonces that are spent until {@link #noncesExpireAt}. */
+  public final List<String> nonces = new ArrayList<>();
+
+  public double noncesExpireAt;
+
+  /** Nonces that expired by this time may be forgotten. */
+  public double now;
+
+  public Change(@Nullable String expectedHead) {
+    this.expectedHead = expectedHead;
+  }
+
+  /** Returns whether the change was made against this head. */
+  public boolean expects(@Nullable String storedHead) {
+    return storedHead == null ? expectedHead == null : storedHead.equals(expectedHead);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.handseal.store;
+
+import dev.handseal.async.Task;
+import dev.handseal.port.Host;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A store that lasts as long as its process or page. */
+public final class MemoryStore implements Store, Notes {
+  private static final class Shelf {
+    @Nullable String head;
+    final Map<String, String> grants = new HashMap<>();
+    Map<String, Double> nonces = new HashMap<>();
+    int sweepAt;
+    List<String> receipts = new ArrayList<>();
+    int firstSeq;
+
+    List<String> slice(double from, double to) {
+      List<String> slice = new ArrayList<>();
+      for (int i = (int) Math.max(0, from - firstSeq);
+          i < to - firstSeq && i < receipts.size();
+          i++) {
+        slice.add(receipts.get(i));
+      }
+      return slice;
+    }
+  }
+
+  private final Host host;
+  private final Map<String, Shelf> shelves = new HashMap<>();
+  private final Map<String, String> notes = new HashMap<>();
+
+  public MemoryStore(Host host) {
+    this.host = host;
+  }
+
+  @Override
+  public Task<Snapshot> load(String ledger) {
+    return on(ledger, shelf -> new Snapshot(shelf.head, new ArrayList<>(shelf.grants.values())));
+  }
+
+  @Override
+  public Task<List<String>> spent(String ledger, List<String> nonces, double now) {
+    return on(
+        ledger,
+        shelf -> {
+          List<String> spent = new ArrayList<>();
+          for (String nonce : nonces) {
+            Double expiry = shelf.nonces.get(nonce);
+            if (expiry != null && expiry > now) {
+              spent.add(nonce);
+            }
+          }
+          return spent;
+        });
+  }
+
+  @Override
+  public Task<List<String>> receipts(String ledger, double from, double to) {
+    return on(ledger, shelf -> shelf.slice(from, to));
+  }
+
+  @Override
+  public Task<Boolean> commit(String ledger, Change change) {
+    return on(ledger, shelf -> change.expects(shelf.head) && apply(shelf, change));
+  }
+
+  private static boolean apply(Shelf shelf, Change change) {
+    shelf.head = change.head;
+    for (String receipt : change.receipts) {
+      shelf.receipts.add(receipt);
+    }
+    for (Map.Entry<String, String> grant : change.grants.entrySet()) {
+      shelf.grants.put(grant.getKey(), grant.getValue());
+    }
+    for (String nonce : change.nonces) {
+      shelf.nonces.put(nonce, change.noncesExpireAt);
+    }
+    // Sweeping only when the nonces have doubled keeps its cost constant per call.
+    if (shelf.nonces.size() > shelf.sweepAt) {
+      Map<String, Double> live = new HashMap<>();
+      for (Map.Entry<String, Double> nonce : shelf.nonces.entrySet()) {
+        if (nonce.getValue() > change.now) {
+          live.put(nonce.getKey(), nonce.getValue());
+        }
+      }
+      shelf.nonces = live;
+      shelf.sweepAt = live.size() * 2;
+    }
+    if (change.pruneBelow > shelf.firstSeq) {
+      shelf.receipts = shelf.slice(change.pruneBelow, Double.POSITIVE_INFINITY);
+      shelf.firstSeq = (int) change.pruneBelow;
+    }
+    return true;
+  }
+
+  private <T> Task<T> on(String ledger, Function<Shelf, T> work) {
+    return host.exclusively(
+        this,
+        () -> {
+          Shelf shelf = shelves.get(ledger);
+          if (shelf == null) {
+            shelf = new Shelf();
+            shelves.put(ledger, shelf);
+          }
+          return Task.of(work.apply(shelf));
+        });
+  }
+
+  @Override
+  public Notes notes() {
+    return this;
+  }
+
+  @Override
+  public void put(String key, String note) {
+    host.exclusively(notes, () -> notes.put(key, note) == null);
+  }
+
+  @Override
+  public @Nullable String get(String key) {
+    String note = host.exclusively(notes, () -> notes.getOrDefault(key, ""));
+    return note.isEmpty() ? null : note;
+  }
+
+  @Override
+  public void remove(String key) {
+    host.exclusively(notes, () -> notes.remove(key) == null);
+  }
+}

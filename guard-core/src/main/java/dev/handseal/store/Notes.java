@@ -1,0 +1,15 @@
+package dev.handseal.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Short texts that are written at once and outside any transaction: a call's ending, until a
+ * receipt carries it. No method throws. A note that is lost leaves an ending unknown.
+ */
+public interface Notes {
+  void put(String key, String note);
+
+  @Nullable String get(String key);
+
+  void remove(String key);
+}

@@ -1,0 +1,29 @@
+package dev.handseal.store;
+
+import dev.handseal.async.Task;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where ledgers are kept. A method that cannot do its work fails; it never guesses. */
+public interface Store {
+  /**
+   * A ledger's head and grant records as they stood at one moment.
+   *
+   * @param head null for a ledger that has never been written
+   */
+  record Snapshot(@Nullable String head, List<String> grants) {}
+
+  Task<Snapshot> load(String ledger);
+
+  /** Returns those of the nonces that are spent until later than {@code now}. */
+  Task<List<String>> spent(String ledger, List<String> nonces, double now);
+
+  /** Returns the receipts kept with a {@code seq} from {@code from} up to but not {@code to}. */
+  Task<List<String>> receipts(String ledger, double from, double to);
+
+  /** Applies all of the change and answers true, or, if the head has moved, none of it. */
+  Task<Boolean> commit(String ledger, Change change);
+
+  /** Returns the place for this store's notes. */
+  Notes notes();
+}

@@ -1,0 +1,49 @@
+package dev.handseal.tool;
+
+import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
+import dev.handseal.schema.Fields;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tool as the decision sees it, with its own terms, the manifest's and the defaults combined.
+ *
+ * @param priced whether the site computes the amount, in place of reading it from the input
+ */
+public record Policy(
+    Definition definition, String scope, Terms terms, Fields fields, boolean priced) {
+  public boolean isPublic() {
+    return scope.equals(Terms.PUBLIC);
+  }
+
+  public boolean needsConfirmation() {
+    Boolean confirm = terms.confirm();
+    return confirm != null && confirm;
+  }
+
+  /** Returns the name of the tool's amount, or null if its limit names none. */
+  public @Nullable String amountField() {
+    Limit limit = terms.limit();
+    return limit == null ? null : limit.field();
+  }
+
+  public @Nullable JsonNumber maxAmount() {
+    Limit limit = terms.limit();
+    return limit == null ? null : limit.max();
+  }
+
+  /** Returns whether the tool only reads, or says {@code limit: false}. */
+  public boolean spendsNothing() {
+    return definition.readOnly() || (terms.limit() != null && amountField() == null);
+  }
+
+  /** Returns whether the tool's limit or its schema has the field. */
+  public boolean declares(String field) {
+    return field.equals(amountField()) || fields.has(field);
+  }
+
+  /** Returns the tool's row in a tool table, with its effective scope. */
+  public JsonObject json() {
+    return definition.json(new Terms(scope, terms.limit(), terms.confirm()));
+  }
+}

@@ -1,0 +1,52 @@
+package dev.handseal.tool;
+
+import dev.handseal.json.JsonLiteral;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.Members;
+import org.jspecify.annotations.Nullable;
+
+/** What a tool, or its manifest entry, says about who may call it. Null is silence. */
+public record Terms(@Nullable String scope, @Nullable Limit limit, @Nullable Boolean confirm) {
+  /** The scope that needs no grant. */
+  public static final String PUBLIC = "public";
+
+  /** The start of the scopes that carry a grant's ceilings, which no tool may have. */
+  public static final String CAPS = "caps/";
+
+  public static final int MAX_SCOPE_LENGTH = 1024;
+
+  public static Terms read(Members owner) {
+    String scope = owner.optionalText("scope");
+    if (scope != null && (scope.startsWith(CAPS) || scope.length() > MAX_SCOPE_LENGTH)) {
+      throw owner.wrong("scope", "at most 1024 characters, and must not start with caps/");
+    }
+    return new Terms(
+        scope, Limit.read(owner), owner.has("confirm") ? owner.flag("confirm", false) : null);
+  }
+
+  /** Returns these terms, completed by the others wherever these are silent. */
+  public Terms or(Terms other) {
+    Limit both = limit == null ? other.limit : limit;
+    if (both != null && both.max() == null && other.limit != null) {
+      both = new Limit(both.field(), other.limit.max());
+    }
+    return new Terms(
+        scope == null ? other.scope : scope, both, confirm == null ? other.confirm : confirm);
+  }
+
+  /** Returns whether the two say the same wherever both speak. */
+  public boolean agreesWith(Terms other) {
+    return or(other).json().equals(other.or(this).json());
+  }
+
+  /** Adds the members that these terms speak of. */
+  public JsonObject.Builder writeTo(JsonObject.Builder out) {
+    return out.text("scope", scope)
+        .put("limit", limit == null ? null : limit.json())
+        .put("confirm", confirm == null ? null : JsonLiteral.of(confirm));
+  }
+
+  private JsonObject json() {
+    return writeTo(JsonObject.builder()).build();
+  }
+}

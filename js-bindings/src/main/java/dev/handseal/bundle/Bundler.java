@@ -1,0 +1,108 @@
+package dev.handseal.bundle;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/** Writes the files of {@code dist/}. */
+public final class Bundler {
+  private static final String BANNER =
+      "/*! Handseal, Apache-2.0. Contains TeaVM (Apache-2.0) and Bouncy Castle (MIT). */\n";
+
+  private final Path sources;
+  private final boolean minify;
+  private final Map<String, String> files = new TreeMap<>();
+  private final StringJoiner integrity = new StringJoiner(", ", "{", "}");
+
+  private Bundler(Path sources, boolean minify) {
+    this.sources = sources;
+    this.minify = minify;
+  }
+
+  /** Takes the folder of the JavaScript sources, whether to minify, and the folders to write to. */
+  public static void main(String[] args) throws IOException, NoSuchAlgorithmException {
+    Bundler bundler = new Bundler(Path.of(args[0]), Boolean.parseBoolean(args[1]));
+    bundler.fallback();
+    bundler.classicScript();
+    bundler.module();
+    for (String folder : List.of(args).subList(2, args.length)) {
+      for (Map.Entry<String, String> file : bundler.files.entrySet()) {
+        Files.writeString(
+            Files.createDirectories(Path.of(folder)).resolve(file.getKey()), file.getValue());
+      }
+    }
+  }
+
+  private void fallback() throws IOException, NoSuchAlgorithmException {
+    String program = new Linker(program("ed25519.js"), List.of("install"), false).mainPiece();
+    String part = function("function() { return (" + program + ")().install; }");
+    addPart("ed25519", part);
+    files.put("handseal-ed25519.mjs", BANNER + "export default(" + part + ")();\n");
+  }
+
+  private void classicScript() throws IOException, NoSuchAlgorithmException {
+    Linker linker = new Linker(program("guard.js"), List.of("install", "startTag"), true);
+    for (String part : linker.partNames()) {
+      addPart(part, function(linker.part(part)));
+    }
+    String body =
+        "const program = "
+            + linker.mainPiece()
+            + ", integrity = "
+            + integrity
+            + ";\n"
+            + source("classic.js");
+    files.put(
+        "handseal.js",
+        BANNER + "'use strict';(" + function("function() {" + body + "}") + ")();\n");
+  }
+
+  private void module() throws IOException {
+    String program =
+        function(new Linker(program("guard.js"), List.of("install"), false).mainPiece());
+    files.put("handseal.mjs", BANNER + "const program = " + program + ";\n" + source("module.js"));
+    files.put("handseal.d.ts", source("handseal.d.ts"));
+  }
+
+  /** A part hands itself over on its own script element, and so needs no global. */
+  private void addPart(String name, String function) throws NoSuchAlgorithmException {
+    String script = BANNER + "'use strict';document.currentScript.handseal=" + function + ";\n";
+    byte[] hash = MessageDigest.getInstance("SHA-256").digest(script.getBytes(UTF_8));
+    integrity.add(name + ": 'sha256-" + Base64.getEncoder().encodeToString(hash) + "'");
+    files.put("handseal-" + name + ".js", script);
+  }
+
+  private Program program(String name) throws IOException {
+    try (InputStream in =
+        Objects.requireNonNull(Bundler.class.getResourceAsStream("/programs/" + name), name)) {
+      Program program = new Program(new String(in.readAllBytes(), UTF_8));
+      MemberNames.shorten(program);
+      Lambdas.merge(program);
+      return program;
+    }
+  }
+
+  /** Minifies a function expression. */
+  private String function(String source) {
+    if (!minify) {
+      return source;
+    }
+    String statement = Syntax.minify("self.f=" + source);
+    return statement.substring(statement.indexOf('=') + 1, statement.lastIndexOf('}') + 1);
+  }
+
+  private String source(String name) throws IOException {
+    return Files.readString(sources.resolve(name));
+  }
+}

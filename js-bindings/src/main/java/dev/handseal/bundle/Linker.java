@@ -1,0 +1,214 @@
+package dev.handseal.bundle;
+
+import com.google.javascript.rhino.IR;
+import com.google.javascript.rhino.Node;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Writes out what a program's exports reach, in one piece or as a main piece and parts.
+ *
+ * <p>A lambda of the interface {@code Parts.Name} is an entry of the part {@code name}, and a part
+ * holds what its entries alone reach. A part is a function: it takes what it needs of the main
+ * piece, and returns its entries.
+ */
+final class Linker {
+  private static final String PART_INTERFACE = "_Parts$";
+
+  private final Program program;
+  private final List<String> exports;
+  private final Map<String, List<String>> entries = new TreeMap<>();
+  private final Map<String, Set<String>> parts = new TreeMap<>();
+  private final Set<String> main = new HashSet<>();
+  private final List<String> shared = new ArrayList<>();
+  private final Set<String> reassigned = new HashSet<>();
+
+  Linker(Program program, List<String> exports, boolean split) {
+    this.program = program;
+    this.exports = exports;
+    dropUntestedInterfaces();
+    if (split) {
+      program.find(node -> node.isNew() && node.hasTwoChildren()).forEach(this::cutAtEntry);
+    }
+    List<Node> roots = new ArrayList<>(program.setUp);
+    roots.addAll(program.start);
+    roots.add(IR.name("$rt_metadata"));
+    exports.forEach(name -> roots.add(program.exports.get(name)));
+    main.addAll(reach(names(roots)));
+
+    Map<String, Integer> users = new HashMap<>();
+    entries.forEach((part, bodies) -> parts.put(part, reach(bodies)));
+    parts.values().forEach(part -> part.forEach(name -> users.merge(name, 1, Integer::sum)));
+    // A class or a static field must exist once, so what two parts need goes into the main piece.
+    main.addAll(users.keySet().stream().filter(name -> users.get(name) > 1).toList());
+    parts.values().forEach(part -> part.removeAll(main));
+
+    program
+        .find(node -> node.isAssign() && node.getFirstChild().isName())
+        .forEach(assignment -> reassigned.add(assignment.getFirstChild().getString()));
+    parts
+        .keySet()
+        .forEach(
+            part ->
+                imports(part).stream().filter(name -> !shared.contains(name)).forEach(shared::add));
+  }
+
+  /** An interface matters at run time only if some cast or test names it, or one above it. */
+  private void dropUntestedInterfaces() {
+    Set<String> tested =
+        program.find(Node::isName).stream()
+            .filter(name -> !name.getParent().isLet())
+            .map(Node::getString)
+            .collect(Collectors.toSet());
+    for (ClassRow row : program.classes.values()) {
+      Syntax.find(row.interfaces(), name -> name.isName() && !matters(name.getString(), tested))
+          .forEach(Node::detach);
+    }
+  }
+
+  private boolean matters(String name, Set<String> tested) {
+    ClassRow row = program.classes.get(name);
+    return tested.contains(name)
+        || name.contains(PART_INTERFACE)
+        || row == null
+        || names(List.of(row.interfaces())).stream().anyMatch(above -> matters(above, tested));
+  }
+
+  private void cutAtEntry(Node creation) {
+    ClassRow row =
+        creation.getFirstChild().isName()
+            ? program.classes.get(creation.getFirstChild().getString())
+            : null;
+    String type =
+        row == null || !row.interfaces().hasChildren()
+            ? ""
+            : row.interfaces().getFirstChild().getString();
+    if (type.contains(PART_INTERFACE)) {
+      String part = type.substring(type.indexOf('$') + 1).toLowerCase(Locale.ROOT);
+      List<String> bodies = entries.computeIfAbsent(part, first -> new ArrayList<>());
+      bodies.add(creation.getLastChild().getString());
+      creation
+          .getLastChild()
+          .replaceWith(Syntax.expression("$entry('" + part + "', " + (bodies.size() - 1) + ")"));
+    }
+  }
+
+  private Set<String> reach(Collection<String> roots) {
+    Set<String> reached = new HashSet<>();
+    for (Deque<String> next = new ArrayDeque<>(roots); !next.isEmpty(); ) {
+      String name = next.pop();
+      if (program.declarations.containsKey(name) && reached.add(name)) {
+        next.addAll(names(codeOf(name)));
+      }
+    }
+    return reached;
+  }
+
+  private List<Node> codeOf(String name) {
+    List<Node> code = new ArrayList<>(List.of(program.declarations.get(name)));
+    ClassRow row = program.classes.get(name);
+    if (row != null) {
+      code.addAll(row.cells());
+    }
+    return code;
+  }
+
+  private static Set<String> names(List<Node> code) {
+    Set<String> names = new LinkedHashSet<>();
+    code.forEach(
+        node -> Syntax.find(node, Node::isName).forEach(name -> names.add(name.getString())));
+    return names;
+  }
+
+  private List<String> imports(String part) {
+    Set<String> used = new HashSet<>(entries.getOrDefault(part, List.of()));
+    used.add("$rt_metadata");
+    parts.getOrDefault(part, Set.of()).forEach(name -> used.addAll(names(codeOf(name))));
+    return program.declarations.keySet().stream()
+        .filter(name -> main.contains(name) && used.contains(name))
+        .toList();
+  }
+
+  Set<String> partNames() {
+    return parts.keySet();
+  }
+
+  /** Returns a function that runs the main piece and returns its exports, with {@code link}. */
+  String mainPiece() {
+    StringBuilder out = new StringBuilder("function() {\n");
+    if (!parts.isEmpty()) {
+      out.append("let $parts = {}, $entry = (part, i) => lambda => $parts[part][i](lambda);\n");
+    }
+    declare(out, main);
+    program.setUp.forEach(statement -> out.append(Syntax.statement(statement)));
+    out.append("$rt_metadata([").append(classTable(main)).append("]);\n");
+    program.start.forEach(statement -> out.append(Syntax.statement(statement)));
+    out.append("return {");
+    exports.forEach(
+        name -> out.append(name + ": " + Syntax.print(program.exports.get(name)) + ", "));
+    if (!parts.isEmpty()) {
+      // A variable that changes is passed as a function that reads it.
+      String list =
+          shared.stream()
+              .map(name -> reassigned.contains(name) ? "() => " + name : name)
+              .collect(Collectors.joining(", "));
+      out.append("link: (name, part) => $parts[name] = part([" + list + "], $entry)");
+    }
+    return out.append("};\n}").toString();
+  }
+
+  /** Returns the part's function. */
+  String part(String part) {
+    Set<String> own = parts.getOrDefault(part, Set.of());
+    List<String> imports = imports(part);
+    for (String name : own) {
+      for (Node code : codeOf(name)) {
+        Syntax.find(
+                code,
+                use ->
+                    use.isName()
+                        && reassigned.contains(use.getString())
+                        && imports.contains(use.getString()))
+            .forEach(Linker::readThroughFunction);
+      }
+    }
+    StringBuilder out = new StringBuilder("function($main, $entry) {\n");
+    imports.forEach(
+        name -> out.append("let " + name + " = $main[" + shared.indexOf(name) + "];\n"));
+    declare(out, own);
+    out.append("$rt_metadata([").append(classTable(own)).append("]);\n");
+    return out + "return [" + String.join(", ", entries.getOrDefault(part, List.of())) + "];\n}";
+  }
+
+  private static void readThroughFunction(Node use) {
+    Syntax.require(
+        !(use.getParent().isAssign() && use.isFirstChildOf(use.getParent())),
+        "no part to assign " + use.getString());
+    use.replaceWith(IR.call(use.cloneNode()));
+  }
+
+  private void declare(StringBuilder out, Set<String> names) {
+    program.declarations.forEach(
+        (name, statement) ->
+            out.append(names.contains(name) ? Syntax.statement(statement) + "\n" : ""));
+  }
+
+  private String classTable(Set<String> names) {
+    return program.classes.values().stream()
+        .filter(row -> names.contains(row.name()))
+        .flatMap(row -> row.cells().stream())
+        .map(Syntax::print)
+        .collect(Collectors.joining(", "));
+  }
+}

@@ -1,0 +1,87 @@
+package dev.handseal.bundle;
+
+import com.google.javascript.rhino.IR;
+import com.google.javascript.rhino.Node;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** TeaVM's output, taken apart into its declarations, its class table and what it runs at once. */
+final class Program {
+  /** Each top-level name, with a statement that declares it alone, in TeaVM's order. */
+  final Map<String, Node> declarations = new LinkedHashMap<>();
+
+  final Map<String, ClassRow> classes = new LinkedHashMap<>();
+
+  /** The statements that declare nothing, before and after the class table. */
+  final List<Node> setUp = new ArrayList<>();
+
+  final List<Node> start = new ArrayList<>();
+
+  /** Each exported function's name, with the statement that sets it. */
+  final Map<String, Node> exports = new LinkedHashMap<>();
+
+  Program(String source) {
+    Node call = Syntax.parse(source).getLastChild().getFirstChild();
+    Syntax.require(call.isCall() && call.getFirstChild().isFunction(), "one wrapping function");
+    for (Node statement : call.getFirstChild().getLastChild().children()) {
+      read(statement);
+    }
+    Syntax.require(!classes.isEmpty() && !exports.isEmpty(), "a class table and exports");
+    inlineStrings();
+  }
+
+  private void read(Node statement) {
+    Node first = statement.getFirstChild();
+    if (statement.isFunction()) {
+      declarations.put(first.getString(), statement.cloneTree());
+    } else if (statement.isLet() && !classes.isEmpty()) {
+      start.add(statement.cloneTree());
+    } else if (statement.isLet()) {
+      for (Node name : statement.children()) {
+        declarations.put(name.getString(), new Node(statement.getToken(), name.cloneTree()));
+      }
+    } else if (statement.isExprResult() && Syntax.isCallTo(first, "$rt_metadata")) {
+      for (Iterator<Node> table = first.getLastChild().children().iterator(); table.hasNext(); ) {
+        ClassRow row = ClassRow.read(table);
+        classes.put(row.name(), row);
+      }
+    } else if (statement.isExprResult()
+        && first.isAssign()
+        && first.getFirstChild().isName()
+        && !classes.isEmpty()) {
+      exports.put(first.getFirstChild().getString(), first.getLastChild().cloneTree());
+    } else if (!statement.isEmpty()) {
+      (classes.isEmpty() ? setUp : start).add(statement.cloneTree());
+    }
+  }
+
+  /** Puts each string where it is used, in place of one pool, so that it can leave with a part. */
+  private void inlineStrings() {
+    Node pool = find(node -> Syntax.isCallTo(node, "$rt_stringPool")).get(0).getLastChild();
+    List<Node> strings = new ArrayList<>();
+    pool.children().forEach(strings::add);
+    pool.detachChildren();
+    for (Node use : find(node -> Syntax.isCallTo(node, "$rt_s"))) {
+      Node text = strings.get((int) use.getLastChild().getDouble()).cloneNode();
+      use.getFirstChild().setString("$rt_str");
+      use.getLastChild().replaceWith(text);
+    }
+  }
+
+  void declare(String name, String function) {
+    declarations.put(name, IR.let(IR.name(name), Syntax.expression(function)));
+  }
+
+  /** Returns the matching nodes of all code outside the class table. */
+  List<Node> find(Predicate<Node> test) {
+    List<Node> found = new ArrayList<>();
+    for (Iterable<Node> code : List.of(declarations.values(), setUp, start)) {
+      code.forEach(statement -> found.addAll(Syntax.find(statement, test)));
+    }
+    return found;
+  }
+}

@@ -1,0 +1,335 @@
+/** Handseal: a deterministic guard for WebMCP tools. See docs/api.md. */
+
+export type Json = null | boolean | number | string | Json[] | { [name: string]: Json };
+
+/** An Ed25519 key as DER in base64url: SPKI if public, PKCS#8 if private. PEM is read too. */
+export type Key = string;
+
+export type Method = 'READ' | 'WRITE';
+
+export type Reason =
+  | 'no-active-grant'
+  | 'scope-not-covered'
+  | 'grant-expired'
+  | 'grant-revoked'
+  | 'grant-invalid-signature'
+  | 'limit-exceeded'
+  | 'replayed-call'
+  | 'confirmation-denied'
+  | 'unknown-tool'
+  | 'invalid-input'
+  | 'manifest-mismatch'
+  | 'manifest-unavailable'
+  | 'storage-unavailable'
+  | 'cancelled';
+
+// Tools
+
+/** A tool's input when it names no type of its own. */
+export type AnyInput = Record<string, any>;
+
+export interface Limit<Input = AnyInput> {
+  /** The name of the amount, which a grant's ceilings refer to. */
+  field: string;
+  /** The most that one call may spend, whatever the grant. */
+  max?: number;
+  /** The site's own figure. It is the one charged, and the input then need not have the field. */
+  amount?(input: Input): number | Promise<number>;
+}
+
+/** A tool without its handler: what `handseal sign` and `manifestEntry` take. */
+export interface ToolDefinition<Input = AnyInput> {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema?: object | boolean;
+  annotations?: { readOnlyHint?: boolean; [hint: string]: unknown };
+  /** What a grant must cover. `public` needs no grant. */
+  scope?: string;
+  /** `false` says that the tool spends nothing. */
+  limit?: Limit<Input> | false;
+  confirm?: boolean;
+}
+
+export interface CallContext {
+  signal?: AbortSignal;
+  /** The amount that was checked and charged, if the tool's limit names one. */
+  amount: number | undefined;
+  /** Gives the charge back. It counts only before the handler settles. */
+  release(): void;
+}
+
+export interface Tool<Input = AnyInput> extends ToolDefinition<Input> {
+  /** `false` keeps the schema for agents to read, and checks no input against it. */
+  validate?: boolean;
+  execute(input: Input, context: CallContext): unknown;
+}
+
+export interface Allowed<Result = unknown> {
+  ok: true;
+  result: Result;
+  receiptId: string;
+}
+
+export interface Refused {
+  ok: false;
+  refused: true;
+  reason: Reason;
+  detail: string;
+  /** The agent's next step. */
+  hint: string;
+  /** Null only if no receipt could be stored. */
+  receiptId: string | null;
+  isError: true;
+  content: [{ type: 'text'; text: string }];
+}
+
+// Grants
+
+export interface Scope {
+  pathGlob: string;
+  methods?: Method[];
+}
+
+export interface GrantRequest {
+  subject: string;
+  scopes: readonly (string | Scope)[];
+  /** Ten minutes if absent. */
+  ttlMs?: number;
+  /** Totals over the grant's life, by field. */
+  caps?: Record<string, number>;
+  perCall?: Record<string, number>;
+  maxCalls?: number;
+  /** Each field's permitted values. */
+  allow?: Record<string, readonly Json[]>;
+  maxDelegations?: number;
+  holderKey?: Key;
+}
+
+export interface Grant {
+  id: string;
+  version: '7h3-cap/1';
+  issuer: string;
+  subject: string;
+  scopes: Scope[];
+  issuedAt: number;
+  expiresAt: number;
+  delegationDepth: number;
+  maxDelegations: number;
+  perCall?: Record<string, number>;
+  maxCalls?: number;
+  allow?: Record<string, Json[]>;
+  holderKey?: Key;
+  keyId: string;
+  signature: string;
+}
+
+export interface Budget {
+  grant: Grant;
+  calls: number;
+  /** What is left of each of the grant's totals. */
+  remaining: Record<string, number>;
+}
+
+// Receipts
+
+export interface Ending {
+  /** The receipt of the call that ended. */
+  seq: number;
+  outcome: 'returned' | 'threw' | 'released';
+  outputHash?: string;
+}
+
+export interface Receipt {
+  seq: number;
+  id: string;
+  chainId: string;
+  timestampMs: number;
+  tool: string;
+  scope: string;
+  method: Method;
+  outcome: 'allowed' | 'refused';
+  reason?: Reason;
+  detail?: string;
+  grantId: string | null;
+  amount?: number;
+  approvedBy?: 'onConfirm';
+  /** How earlier calls ended. */
+  endings?: Ending[];
+  inputHash: string;
+  prevHash: string;
+  keyId: string;
+  signature: string;
+}
+
+export interface Checkpoint {
+  version: 'handseal-checkpoint/1';
+  chainId: string;
+  length: number;
+  head: string;
+  timestampMs: number;
+  endings?: Ending[];
+  keyId: string;
+  signature: string;
+}
+
+export interface ReceiptExport {
+  version: 'handseal-export/1';
+  from?: Checkpoint;
+  receipts: Receipt[];
+  checkpoint: Checkpoint;
+}
+
+export interface ChainVerdict {
+  ok: boolean;
+  length: number;
+  /** The `seq` at which the chain first fails. */
+  brokenAt: number | null;
+  reason?: 'seq-mismatch' | 'prev-hash-mismatch' | 'bad-signature' | 'truncated' | 'bad-checkpoint' | 'checkpoint-pruned';
+}
+
+// Manifests
+
+export interface ManifestEntry {
+  name: string;
+  title?: string;
+  description: string;
+  scope: string;
+  limit?: { field: string; max?: number } | false;
+  confirm?: boolean;
+  method: Method;
+  digest: string;
+}
+
+export interface Manifest {
+  version: '7h3-webmcp-manifest/1';
+  origin: string;
+  issuedAt: number;
+  tools: ManifestEntry[];
+  surfaceDigest: string;
+  keyId: string;
+  signature: string;
+}
+
+export type ManifestVerdict = { ok: true } | { ok: false; reason: 'surface-digest-mismatch' | 'bad-signature' };
+
+export interface ManifestDiff {
+  ok: boolean;
+  added: string[];
+  removed: string[];
+  modified: string[];
+}
+
+export type ManifestStatus = 'off' | 'unpublished' | 'verified' | 'unavailable';
+
+/** Here `ok` means verified, with no tool added or modified. A removed tool is only reported. */
+export interface ManifestCheck extends ManifestDiff {
+  status: ManifestStatus;
+  detail?: string;
+}
+
+// The guard
+
+export type GuardEvent =
+  | { type: 'tool-registered'; tool: string; scope: string; method: Method }
+  | { type: 'tool-withdrawn'; tool: string }
+  | { type: 'grant-issued'; grant: Grant }
+  | { type: 'grant-revoked'; grantId: string }
+  | { type: 'call'; receipt: Receipt }
+  | { type: 'manifest'; status: ManifestStatus }
+  | { type: 'warning'; message: string };
+
+/** Only `true` approves. */
+export type OnConfirm = (tool: Tool, input: AnyInput, details: { amount: number | undefined }) => boolean | Promise<boolean>;
+
+export interface RegisterOptions {
+  signal?: AbortSignal;
+  exposedTo?: string[];
+}
+
+export interface GuardOptions {
+  /** The issuer of grants, and the origin that a manifest must name. In a page, its own if absent. */
+  origin?: string;
+  /** Without a key pair, the visitor's session key signs. */
+  privateKey?: Key;
+  publicKey?: Key;
+  keyId?: string;
+  /** Accepted for 7h3 programs. It has no effect, since presented chains are refused. */
+  peerKeys?: Record<string, Key>;
+  onConfirm?: OnConfirm;
+  now?: () => number;
+  /** Where tools are offered to agents: the page's own if absent, and nowhere if null. */
+  modelContext?: { registerTool(tool: any, options?: any): unknown } | null;
+  storage?: 'indexeddb' | 'memory';
+  account?: string | null;
+  mode?: 'enforce';
+  /** Fetches and enforces the origin's manifest. On by default only with `originKey`. */
+  manifest?: boolean;
+  originKey?: Key;
+  engine?: 'js';
+  algorithm?: 'Ed25519';
+}
+
+type Awaitable<T> = T | PromiseLike<T>;
+
+export interface Guard {
+  registerTool<Input = AnyInput>(tool: Tool<Input>, options?: RegisterOptions): Promise<void>;
+  /** An intercepted tool's result keeps its own shape, in place of `Allowed`. */
+  invoke<Result = unknown>(name: string, input?: object, options?: { signal?: AbortSignal }): Promise<Allowed<Result> | Refused>;
+  grant(request: GrantRequest): Promise<Grant>;
+  /** Resolves to whether the grant was active. */
+  revoke(grantId: string): Promise<boolean>;
+  /** Resolves to how many grants were active. */
+  revokeAll(): Promise<number>;
+  activeGrants(): Promise<Grant[]>;
+  budgets(): Promise<Budget[]>;
+  setAccount(account?: string | null): Promise<void>;
+  setOnConfirm(onConfirm: OnConfirm | null): void;
+  publicKey(): Promise<Key>;
+  /** The live tools, signed by this guard's key. */
+  manifest(): Promise<Manifest>;
+  checkManifest(): Promise<ManifestCheck>;
+  toolTable(): Promise<ToolDefinition[]>;
+  /** Returns the function that stops the listener. */
+  on(listener: (event: GuardEvent) => unknown): () => void;
+  on<Type extends GuardEvent['type']>(type: Type, listener: (event: Extract<GuardEvent, { type: Type }>) => unknown): () => void;
+  readonly receipts: {
+    all(): Promise<Receipt[]>;
+    checkpoint(): Promise<Checkpoint>;
+    export(): Promise<ReceiptExport>;
+    /** Resolves to how many receipts it dropped. */
+    prune(checkpoint: Awaitable<Checkpoint>): Promise<number>;
+  };
+}
+
+export function guard(options?: GuardOptions): Guard;
+
+export function verifyChain(
+  receipts: Awaitable<readonly Receipt[] | ReceiptExport | string>,
+  publicKey: Awaitable<Key>,
+  options?: { checkpoint?: Awaitable<Checkpoint | string>; from?: Awaitable<Checkpoint | string> | undefined; everySignature?: boolean },
+): Promise<ChainVerdict>;
+
+export function verifyManifest(manifest: Awaitable<Manifest | string>, publicKey: Awaitable<Key>): Promise<ManifestVerdict>;
+
+export function diffAgainstManifest(
+  tools: Awaitable<readonly ToolDefinition<any>[]>,
+  manifest: Awaitable<Manifest | string>,
+): Promise<ManifestDiff>;
+
+/** A tool without a scope is listed as `public`. */
+export function manifestEntry(tool: ToolDefinition<any>): Promise<ManifestEntry>;
+
+export function signManifest(request: { origin: string; entries: readonly ManifestEntry[]; privateKey: Key; keyId: string }): Promise<Manifest>;
+
+export function generateKeyPair(options?: { algorithm?: 'Ed25519' }): Promise<{ publicKey: Key; privateKey: Key }>;
+
+/** RFC 8785. Throws for what JSON cannot hold. */
+export function canonicalJson(value: unknown): string;
+
+export function isWebMcpSupported(): boolean;
+
+declare global {
+  /** The classic script's one global. `page` is absent with `data-manual`. */
+  const Handseal: typeof import('./handseal.js') & { page: Guard };
+}

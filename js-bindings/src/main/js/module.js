@@ -1,0 +1,18 @@
+// The ES module. The bundler supplies `program`, with every part but the Ed25519 fallback inside.
+const api = {};
+
+program().install(api, (name) =>
+  name === 'ed25519' ? import('./handseal-ed25519.mjs').then((part) => part.default) : undefined,
+);
+
+export const {
+  canonicalJson,
+  diffAgainstManifest,
+  generateKeyPair,
+  guard,
+  isWebMcpSupported,
+  manifestEntry,
+  signManifest,
+  verifyChain,
+  verifyManifest,
+} = api;

@@ -1,0 +1,65 @@
+package dev.handseal.web;
+
+import dev.handseal.async.Task;
+import dev.handseal.guard.Caller;
+import dev.handseal.json.JsonLimits;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
+import dev.handseal.web.js.Js;
+import dev.handseal.web.js.JsJson;
+import org.jspecify.annotations.Nullable;
+import org.teavm.jso.JSObject;
+
+/** The two arguments of one call, and the session in which it was made. */
+final class AgentCall implements Caller {
+  /** The second argument, which has the call's {@code signal} where there is one. */
+  final JSObject context;
+
+  private final JSObject input;
+  private final JSObject signal;
+  private final Session session;
+  private @Nullable Task<Boolean> cancellation;
+
+  AgentCall(Session session, JSObject input, JSObject context) {
+    this.session = session;
+    this.input = input;
+    this.context = context;
+    this.signal = ModelContexts.signal(context);
+  }
+
+  @Override
+  public JsonValue input(JsonLimits limits) {
+    return Js.isUndefined(input) ? JsonObject.empty() : JsJson.read(input, limits);
+  }
+
+  @Override
+  public boolean cancelled() {
+    return session.ended() || Js.isTrue(Js.get(signal, "aborted"));
+  }
+
+  @Override
+  public Task<Boolean> cancellation() {
+    if (cancelled()) {
+      return Task.done();
+    }
+    if (cancellation != null) {
+      return cancellation;
+    }
+    Task<Boolean> task = new Task<>();
+    cancellation = task;
+    session.watch(task);
+    if (!Js.isMissing(signal)) {
+      JSObject listener = Js.callback(event -> task.resolve(true));
+      Js.listen(signal, "abort", listener);
+      task.always(() -> Js.unlisten(signal, "abort", listener));
+    }
+    return task;
+  }
+
+  /** Lets go of the session and the signal, which may long outlive the call. */
+  void finish() {
+    if (cancellation != null) {
+      cancellation.resolve(true);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.handseal.web;
+
+import dev.handseal.web.host.WebHost;
+import dev.handseal.web.js.Bridge;
+import dev.handseal.web.js.Js;
+import dev.handseal.web.js.JsJson;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.teavm.jso.JSExport;
+import org.teavm.jso.JSObject;
+
+/** The program's entries: everything that the package {@code handseal} exports. */
+public final class Exports {
+  private static @Nullable WebHost installed;
+
+  private Exports() {}
+
+  /** Sets the exports on {@code api}. The loader loads a part that lies beside the bundle. */
+  @JSExport
+  public static void install(JSObject api, JSObject loader) {
+    WebHost host = new WebHost(loader);
+    installed = host;
+    Bridge.define(
+        api, "guard", (self, options, b, c) -> new WebGuard(new Options(host, options)).api());
+    Bridge.define(
+        api, "canonicalJson", (self, value, b, c) -> Js.of(JsJson.read(value).canonical()));
+    Bridge.define(api, "isWebMcpSupported", (self, a, b, c) -> Js.of(ModelContexts.isPresent()));
+    Bridge.defineAll(
+        api,
+        "verifyChain verifyManifest diffAgainstManifest manifestEntry signManifest generateKeyPair",
+        (name, a, b, c) ->
+            Bridge.awaitAll(a, b, c)
+                .then(all -> host.parts.audit(() -> new Functions(host).call(name, all.js))));
+  }
+
+  /** Guards the page as the script tag's attributes say. It follows {@link #install}. */
+  @JSExport
+  public static void startTag(JSObject api, JSObject script) {
+    Tag.start(Objects.requireNonNull(installed), api, script);
+  }
+}

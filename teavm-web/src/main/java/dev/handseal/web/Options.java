@@ -1,0 +1,133 @@
+package dev.handseal.web;
+
+import dev.handseal.async.Task;
+import dev.handseal.guard.PublishedManifest;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.json.Members;
+import dev.handseal.json.Words;
+import dev.handseal.key.Identity;
+import dev.handseal.key.KeyText;
+import dev.handseal.key.VerifyingKey;
+import dev.handseal.ledger.Clock;
+import dev.handseal.ledger.Setting;
+import dev.handseal.manifest.Standing;
+import dev.handseal.store.MemoryStore;
+import dev.handseal.web.host.WebFetcher;
+import dev.handseal.web.host.WebHost;
+import dev.handseal.web.js.Js;
+import dev.handseal.web.js.JsJson;
+import dev.handseal.web.storage.Database;
+import dev.handseal.web.storage.IndexedDbStore;
+import dev.handseal.web.storage.SessionKeys;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** The options of {@code guard()}, read into the parts that a guard is made of. */
+final class Options {
+  final WebHost host;
+  final Setting setting;
+  final Function<String, Task<Identity>> keys;
+  final String account;
+  final JSObject onConfirm;
+  final JSObject modelContext;
+  Supplier<Task<Standing>> manifest = () -> Task.of(Standing.off());
+
+  Options(WebHost host, JSObject given) {
+    Members options =
+        JsJson.options(
+            "guard's options",
+            given,
+            "origin privateKey publicKey keyId peerKeys storage account mode manifest originKey engine algorithm",
+            "onConfirm now modelContext");
+    choice(options, "engine", "js");
+    choice(options, "algorithm", "Ed25519");
+    choice(options, "mode", "enforce");
+    options.object("peerKeys");
+    this.host = host;
+    account =
+        "".equals(options.json().text("account")) || !options.has("account")
+            ? ""
+            : options.text("account");
+    onConfirm = function(options, given, "onConfirm");
+    modelContext = Js.get(given, "modelContext");
+    if (!Js.isMissing(modelContext) && !Js.isFunction(Js.get(modelContext, "registerTool"))) {
+      throw options.wrong("modelContext", "an object with registerTool");
+    }
+
+    String storage =
+        choice(options, "storage", Database.isSupported() ? "indexeddb memory" : "memory");
+    Database database = Database.isSupported() && !"memory".equals(storage) ? new Database() : null;
+    MemoryStore memory = new MemoryStore(host);
+    JSObject here = Js.get(Js.global("location"), "origin");
+    String origin =
+        options.has("origin") || Js.isMissing(here) ? options.text("origin") : Js.text(here);
+    setting =
+        new Setting(
+            host,
+            database == null ? memory : new IndexedDbStore(database, memory),
+            clock(function(options, given, "now")),
+            origin);
+    keys =
+        options.has("privateKey") || options.has("publicKey")
+            ? givenKey(options)
+            : new SessionKeys(host, database, origin, options.optionalText("keyId"))::of;
+
+    VerifyingKey pinned =
+        options.has("originKey") ? new VerifyingKey(host, options.text("originKey")) : null;
+    if (options.flag("manifest", pinned != null)) {
+      manifest = new PublishedManifest(setting, new WebFetcher(), pinned)::fetch;
+    }
+  }
+
+  private Function<String, Task<Identity>> givenKey(Members options) {
+    Identity identity =
+        Identity.of(
+            host,
+            host.signer(KeyText.privateKey(options.text("privateKey"))),
+            options.text("publicKey"),
+            options.optionalText("keyId"));
+    boolean[] paired = {false};
+    return anyAccount ->
+        paired[0]
+            ? Task.of(identity)
+            : identity
+                .checked()
+                .map(
+                    checked -> {
+                      paired[0] = true;
+                      return checked;
+                    });
+  }
+
+  /** Reads a member that, if it is there, must be one of the words. */
+  static @Nullable String choice(Members options, String name, String words) {
+    String choice = options.optionalText(name);
+    if (choice != null && !Words.has(words, choice)) {
+      throw options.wrong(name, "one of: " + words);
+    }
+    return choice;
+  }
+
+  private static JSObject function(Members options, JSObject given, String name) {
+    JSObject value = Js.get(given, name);
+    if (!Js.isMissing(value) && !Js.isFunction(value)) {
+      throw options.wrong(name, "a function");
+    }
+    return value;
+  }
+
+  private static Clock clock(JSObject now) {
+    return () -> JsonNumber.whole(Js.isMissing(now) ? systemTime() : wholeTime(now)).value();
+  }
+
+  @JSBody(script = "return Date.now();")
+  static native double systemTime();
+
+  @JSBody(
+      params = "now",
+      script = "var t = now(); return typeof t === 'number' ? Math.floor(t) : NaN;")
+  private static native double wholeTime(JSObject now);
+}

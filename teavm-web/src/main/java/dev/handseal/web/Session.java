@@ -1,0 +1,49 @@
+package dev.handseal.web;
+
+import dev.handseal.account.Account;
+import dev.handseal.async.Task;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The time for which one account is the page's account. */
+final class Session {
+  final String name;
+  final Account account;
+
+  /** The cancellations of the calls that wait for a manifest, an amount or the visitor. */
+  private List<Task<Boolean>> waiting = new ArrayList<>();
+
+  private int sweepAt;
+  private boolean ended;
+
+  Session(String name, Account account) {
+    this.name = name;
+    this.account = account;
+  }
+
+  boolean ended() {
+    return ended;
+  }
+
+  /** Settles the task when this session ends, unless it has settled by then. */
+  void watch(Task<Boolean> cancellation) {
+    if (waiting.size() > sweepAt) {
+      List<Task<Boolean>> unsettled = new ArrayList<>();
+      for (Task<Boolean> task : waiting) {
+        if (!task.settled()) {
+          unsettled.add(task);
+        }
+      }
+      waiting = unsettled;
+      sweepAt = unsettled.size() * 2;
+    }
+    waiting.add(cancellation);
+  }
+
+  void end() {
+    ended = true;
+    for (Task<Boolean> cancellation : waiting) {
+      cancellation.resolve(true);
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.handseal.web;
+
+import dev.handseal.BadInputException;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.web.js.Js;
+import dev.handseal.web.js.JsJson;
+import org.jspecify.annotations.Nullable;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** A tool as a site gave it, with each member read once. It may be an instance of a class. */
+final class ToolSource {
+  final JSObject original;
+
+  /** A plain copy, with the members that a class keeps on its prototype. */
+  final JSObject members;
+
+  private final boolean intercepted;
+
+  ToolSource(JSObject tool, boolean intercepted) {
+    if (!Js.isObject(tool) && !Js.isFunction(tool)) {
+      throw new BadInputException("a tool must be an object");
+    }
+    this.original = tool;
+    this.members = snapshot(tool);
+    this.intercepted = intercepted;
+    if (intercepted) {
+      convertAsBrowsersDo(members);
+    }
+  }
+
+  JSObject get(String name) {
+    return Js.get(members, name);
+  }
+
+  /** Returns {@code limit.amount}, or {@code undefined}. */
+  JSObject amountFunction() {
+    JSObject limit = get("limit");
+    return hasLimit(limit) ? Js.get(limit, "amount") : Js.undefined();
+  }
+
+  /** Returns the tool without its code. */
+  JsonObject json() {
+    return JsonObject.builder()
+        .put("name", data("name"))
+        .put("title", data("title"))
+        .put("description", data("description"))
+        .put("inputSchema", data("inputSchema"))
+        .put("annotations", data("annotations"))
+        .put("scope", ours(Js.isString(get("scope"))) ? data("scope") : null)
+        .put(
+            "confirm",
+            ours(isFlag(get("confirm")) || Js.isString(get("confirm"))) ? data("confirm") : null)
+        .put("validate", ours(isFlag(get("validate"))) ? data("validate") : null)
+        .put("limit", limit())
+        .build();
+  }
+
+  /** An app that does not know of the guard may use these names for things of its own. */
+  private boolean ours(boolean hasOurType) {
+    return hasOurType || !intercepted;
+  }
+
+  private boolean hasLimit(JSObject limit) {
+    return Js.isObject(limit)
+        && ours(!Js.isMissing(Js.get(limit, "field")) || !Js.isMissing(Js.get(limit, "max")));
+  }
+
+  private @Nullable JsonValue limit() {
+    JSObject limit = get("limit");
+    if (!hasLimit(limit)) {
+      return ours(Js.isFalse(limit)) ? data("limit") : null;
+    }
+    JSObject amount = amountFunction();
+    if (!Js.isMissing(amount) && !Js.isFunction(amount)) {
+      throw new BadInputException("a tool's limit.amount must be a function");
+    }
+    return JsJson.options("a tool's limit", limit, "field max", "amount").json();
+  }
+
+  private @Nullable JsonValue data(String name) {
+    JSObject value = get(name);
+    try {
+      // As the browser serializes it, since that is what an agent reads.
+      return Js.isMissing(value) ? null : JsJson.readAsSent(value);
+    } catch (BadInputException refused) {
+      throw new BadInputException(
+          "a tool's " + JsonString.quote(name) + ": " + refused.getMessage());
+    }
+  }
+
+  private static boolean isFlag(JSObject value) {
+    return Js.isTrue(value) || Js.isFalse(value);
+  }
+
+  @JSBody(
+      params = "tool",
+      script =
+          "var copy = Object.assign({}, tool);"
+              + "'name title description inputSchema outputSchema annotations execute scope limit confirm validate'"
+              + "  .split(' ').forEach(function(name) {"
+              + "    var value = name in copy ? copy[name] : tool[name];"
+              + "    if (value !== undefined) copy[name] = value;"
+              + "  });"
+              + "return copy;")
+  private static native JSObject snapshot(JSObject tool);
+
+  @JSBody(
+      params = "tool",
+      script =
+          "['name', 'description'].forEach(function(name) {"
+              + "  if (tool[name] !== undefined) tool[name] = String(tool[name]);"
+              + "});")
+  private static native void convertAsBrowsersDo(JSObject tool);
+}

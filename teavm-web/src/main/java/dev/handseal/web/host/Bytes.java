@@ -1,0 +1,56 @@
+package dev.handseal.web.host;
+
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** Text to bytes and back, by the browser's own means. */
+final class Bytes {
+  private Bytes() {}
+
+  /**
+   * Returns a function from text to UTF-8. Short texts share one buffer, which spares each call an
+   * allocation, so the bytes must be used before the next text is encoded.
+   */
+  @JSBody(
+      script =
+          "var encoder = new TextEncoder(), shared = new Uint8Array(8192);"
+              + "return function(text) {"
+              + "  return text.length * 3 > shared.length || !encoder.encodeInto"
+              + "    ? encoder.encode(text)"
+              + "    : shared.subarray(0, encoder.encodeInto(text, shared).written);"
+              + "};")
+  static native JSObject encoder();
+
+  @JSBody(
+      params = "bytes",
+      script =
+          "return btoa(String.fromCharCode.apply(null, new Uint8Array(bytes)))"
+              + ".replace(/=/g, '').replace(/\\+/g, '-').replace(/\\//g, '_');")
+  static native String base64(JSObject bytes);
+
+  @JSBody(
+      params = "text",
+      script =
+          "var raw = atob(text.replace(/-/g, '+').replace(/_/g, '/')), bytes = new Uint8Array(raw.length);"
+              + "for (var i = 0; i < raw.length; i++) bytes[i] = raw.charCodeAt(i);"
+              + "return bytes;")
+  static native JSObject fromBase64(String text);
+
+  /** Both DER forms of an Ed25519 key end with its 32 bytes. */
+  @JSBody(params = "der", script = "return der.subarray(der.length - 32);")
+  static native JSObject rawKey(JSObject der);
+
+  @JSBody(
+      params = {"bytes", "from"},
+      script = "crypto.getRandomValues(bytes.subarray(from)); return bytes;")
+  static native JSObject randomize(JSObject bytes, int from);
+
+  static String hex(byte[] bytes) {
+    char[] digits = new char[bytes.length * 2];
+    for (int i = 0; i < digits.length; i++) {
+      int digit = (bytes[i >> 1] >> (i % 2 == 0 ? 4 : 0)) & 15;
+      digits[i] = (char) (digit + (digit < 10 ? '0' : 'a' - 10));
+    }
+    return new String(digits);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.handseal.web.host;
+
+import dev.handseal.BadInputException;
+import dev.handseal.async.Task;
+import dev.handseal.guard.PublishedManifest;
+import dev.handseal.guard.PublishedManifest.Response;
+import dev.handseal.json.JsonLimits;
+import dev.handseal.web.js.Bridge;
+import dev.handseal.web.js.Js;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** Reads the well-known files of the page's own origin. */
+public final class WebFetcher implements PublishedManifest.Fetcher {
+  /** Taken now, before the app can wrap it. */
+  private final JSObject fetch = Js.global("fetch");
+
+  @Override
+  public Task<Response> get(String path, JsonLimits limits) {
+    return Task.start(() -> Bridge.await(request(fetch, path)))
+        .then(
+            response -> {
+              int status = (int) Js.number(Js.get(response.js, "status"));
+              return (status == 200 ? body(response.js, limits) : Task.of(""))
+                  .map(text -> new Response(status, text));
+            })
+        .then(
+            Task::of,
+            failure ->
+                Task.failed(
+                    failure instanceof BadInputException
+                        ? failure
+                        : new BadInputException(
+                            path + " could not be fetched: " + failure.getMessage())));
+  }
+
+  private static Task<String> body(JSObject response, JsonLimits limits) {
+    Task<String> text = new Task<>();
+    JSObject fits =
+        Js.function(
+            (self, size, b, c) -> {
+              try {
+                limits.count((int) Js.number(size));
+              } catch (BadInputException tooLarge) {
+                text.reject(tooLarge);
+              }
+              return Js.of(!text.settled());
+            });
+    Bridge.await(read(response, fits)).map(body -> Js.text(body.js)).forward(text);
+    return text;
+  }
+
+  /** The deadline turns a server that never answers into a failure that is tried again. */
+  @JSBody(
+      params = {"fetch", "path"},
+      script =
+          "var Signal = globalThis.AbortSignal;"
+              + "return fetch(location.origin + path,"
+              + "  {cache: 'no-cache', signal: Signal && Signal.timeout ? Signal.timeout(15000) : undefined});")
+  private static native JSObject request(JSObject fetch, String path);
+
+  @JSBody(
+      params = {"response", "fits"},
+      script =
+          "if (!response.body) return response.text();"
+              + "return new Response(response.body.pipeThrough(new TransformStream({"
+              + "  transform: function(chunk, out) { fits(chunk.length) ? out.enqueue(chunk) : out.error(); }"
+              + "}))).text();")
+  private static native JSObject read(JSObject response, JSObject fits);
+}

@@ -1,0 +1,97 @@
+package dev.handseal.web.host;
+
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonValue;
+import dev.handseal.port.Host;
+import dev.handseal.web.js.Bridge;
+import dev.handseal.web.js.Js;
+import dev.handseal.web.js.JsJson;
+import java.util.function.Supplier;
+import org.bouncycastle.crypto.digests.SHA256Digest;
+import org.jspecify.annotations.Nullable;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** The core's ports in a page, a Worker or Node. */
+public final class WebHost implements Host {
+  public final Parts parts;
+  public final WebKeys keys;
+
+  private final JSObject encoder = Bytes.encoder();
+
+  /** Not WebCrypto's, which answers later: an ending must be hashed before a page navigates. */
+  private final SHA256Digest digest = new SHA256Digest();
+
+  private final byte[] hash = new byte[32];
+
+  public WebHost(JSObject loader) {
+    parts = new Parts(loader);
+    keys = new WebKeys(parts, encoder);
+  }
+
+  @Override
+  public String sha256(String text) {
+    byte[] bytes = Js.bytes(Js.call(encoder, encoder, Js.of(text), encoder));
+    digest.update(bytes, 0, bytes.length);
+    digest.doFinal(hash, 0);
+    return Bytes.hex(hash);
+  }
+
+  @Override
+  public Signer signer(String privateKey) {
+    return keys.signer(Js.of(privateKey));
+  }
+
+  @Override
+  public Verifier verifier(String publicKey) {
+    return keys.verifier(publicKey);
+  }
+
+  @Override
+  public String randomId() {
+    byte[] bytes = new byte[16];
+    Bytes.randomize(Js.of(bytes), 0);
+    return Bytes.hex(bytes);
+  }
+
+  @Override
+  public @Nullable Pattern pattern(String source) {
+    JSObject unicode = compile(source, "u");
+    // Generators emit escapes such as \- and \_, which only the older mode accepts.
+    JSObject compiled =
+        Js.isUndefined(unicode) && source.indexOf("\\p{") < 0 ? compile(source, "") : unicode;
+    return Js.isUndefined(compiled) ? null : (text, budget) -> test(compiled, text);
+  }
+
+  @Override
+  public JsonValue parse(String text) {
+    return JsJson.parse(text);
+  }
+
+  @Override
+  public Task<Boolean> pause() {
+    return Bridge.await(nextTask()).map(resumed -> true);
+  }
+
+  @Override
+  public <T> T exclusively(Object owner, Supplier<T> work) {
+    return work.get();
+  }
+
+  @JSBody(
+      params = {"source", "flags"},
+      script = "try { return new RegExp(source, flags); } catch (e) { return undefined; }")
+  private static native JSObject compile(String source, String flags);
+
+  @JSBody(
+      params = {"pattern", "text"},
+      script = "return pattern.test(text);")
+  private static native boolean test(JSObject pattern, String text);
+
+  /** A timer would wait 4 ms each time, and a second in a background tab. */
+  @JSBody(
+      script =
+          "var s = globalThis.scheduler;"
+              + "return s && s.postTask ? s.postTask(function() {}) : new Promise(function(r) { setTimeout(r); });")
+  private static native JSObject nextTask();
+}

@@ -1,0 +1,183 @@
+package dev.handseal.web.js;
+
+import dev.handseal.BadInputException;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonLimits;
+import dev.handseal.json.JsonLiteral;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
+import dev.handseal.json.Words;
+import java.util.ArrayList;
+import java.util.List;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** Copies JavaScript values into JSON values and back. */
+public final class JsJson {
+  private JsJson() {}
+
+  public static JsonValue read(JSObject value) {
+    return read(value, JsonLimits.document());
+  }
+
+  /** Copies a value, reading each member once. What JSON would silently lose is refused. */
+  public static JsonValue read(JSObject value, JsonLimits limits) {
+    try {
+      return read(value, limits, 1);
+    } catch (BadInputException refused) {
+      throw refused;
+    } catch (RuntimeException thrownByGetter) {
+      throw new BadInputException("a member of the value cannot be read");
+    }
+  }
+
+  /** Copies a value as {@code JSON.stringify} sends it, which is how an agent gets it. */
+  public static JsonValue readAsSent(JSObject value) {
+    JSObject copy = throughText(value);
+    if (Js.isUndefined(copy)) {
+      throw new BadInputException("the value has no JSON form");
+    }
+    return read(copy);
+  }
+
+  /** Copies a document that may be given as a value or as JSON text. */
+  public static JsonValue document(JSObject value, JsonLimits limits) {
+    if (!Js.isString(value)) {
+      return read(value, limits);
+    }
+    limits.count(Js.length(value));
+    return parse(Js.text(value));
+  }
+
+  /**
+   * Reads an options object. A null member counts as absent.
+   *
+   * @param data the names of the members to copy
+   * @param live the names of the members that the caller takes from the object itself
+   */
+  public static Members options(String what, JSObject value, String data, String live) {
+    if (!Js.isUndefined(value) && (!Js.isObject(value) || Js.isArray(value))) {
+      throw new BadInputException(what + " must be an object");
+    }
+    JsonObject.Builder members = JsonObject.builder();
+    JSObject names = Js.keys(Js.copy(value));
+    for (int i = 0; i < Js.length(names); i++) {
+      String name = Js.text(Js.at(names, i));
+      JSObject member = Js.get(value, name);
+      if (!Js.isMissing(member) && !Words.has(live, name)) {
+        members.put(name, Js.isFunction(member) ? JsonLiteral.NULL : read(member));
+      }
+    }
+    return new Members(what, members.build()).only(data);
+  }
+
+  /** Returns an argument that must be a string. */
+  public static String string(String what, JSObject value) {
+    if (!Js.isString(value)) {
+      throw new BadInputException(what + " must be a string");
+    }
+    return Js.text(value);
+  }
+
+  public static JsonValue parse(String text) {
+    JSObject parsed = parseOrUndefined(text);
+    if (Js.isUndefined(parsed)) {
+      throw new BadInputException("malformed JSON");
+    }
+    JsonValue value = read(parsed);
+    // JSON.parse keeps the last of two equal keys, which leaves fewer members than were written.
+    if (members(text) != members(value.canonical())) {
+      throw new BadInputException("JSON text has a duplicate key");
+    }
+    return value;
+  }
+
+  /** Counts the colons outside strings in well-formed JSON. */
+  private static int members(String text) {
+    int members = 0;
+    boolean inString = false;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '\\') {
+        i++;
+      } else if (c == '"') {
+        inString = !inString;
+      } else if (c == ':' && !inString) {
+        members++;
+      }
+    }
+    return members;
+  }
+
+  /** Returns a new JavaScript value. A member named {@code __proto__} stays a member. */
+  public static JSObject write(JsonValue value) {
+    return parseOrUndefined(value.toString());
+  }
+
+  public static JsonNumber number(double value) {
+    return JsonNumber.of(value, number -> Js.text(Js.of(number)));
+  }
+
+  private static JsonValue read(JSObject given, JsonLimits limits, int depth) {
+    JSObject value = Js.isObject(given) ? unwrap(given) : given;
+    if (Js.isString(value)) {
+      limits.count(Js.length(value) + 2);
+      return new JsonString(Js.text(value));
+    }
+    limits.count(1);
+    if (Js.isNumber(value)) {
+      return number(Js.number(value));
+    }
+    if (Js.isMissing(value)) {
+      return JsonLiteral.NULL;
+    }
+    if (Js.isTrue(value) || Js.isFalse(value)) {
+      return JsonLiteral.of(Js.isTrue(value));
+    }
+    limits.checkDepth(depth);
+    if (Js.isArray(value)) {
+      List<JsonValue> items = new ArrayList<>();
+      for (int i = 0; i < Js.length(value); i++) {
+        items.add(read(Js.at(value, i), limits, depth + 1));
+      }
+      return new JsonArray(items);
+    }
+    String kind = kind(value);
+    if (!kind.equals("[object Object]")) {
+      throw new BadInputException("JSON cannot hold " + kind);
+    }
+    JsonObject.Builder members = JsonObject.builder();
+    JSObject names = Js.keys(value);
+    for (int i = 0; i < Js.length(names); i++) {
+      String name = Js.text(Js.at(names, i));
+      JSObject member = Js.get(value, name);
+      if (!Js.isUndefined(member)) {
+        limits.count(name.length());
+        members.put(name, read(member, limits, depth + 1));
+      }
+    }
+    return members.build();
+  }
+
+  @JSBody(
+      params = "v",
+      script = "return typeof v.toJSON === 'function' && !Array.isArray(v) ? v.toJSON() : v;")
+  private static native JSObject unwrap(JSObject v);
+
+  @JSBody(params = "v", script = "return Object.prototype.toString.call(v);")
+  private static native String kind(JSObject v);
+
+  @JSBody(
+      params = "text",
+      script = "try { return JSON.parse(text); } catch (e) { return undefined; }")
+  private static native JSObject parseOrUndefined(String text);
+
+  @JSBody(
+      params = "v",
+      script =
+          "try { return JSON.parse(JSON.stringify(v) || 'null'); } catch (e) { return undefined; }")
+  private static native JSObject throughText(JSObject v);
+}
