@@ -62,7 +62,7 @@
               <mainClass>dev.handseal.web.Exports</mainClass>
               <targetFileName>guard.js</targetFileName>
               <transformers>
-                <transformer>dev.handseal.web.substitute.RopeTransformer</transformer>
+                <transformer>dev.handseal.web.substitute.TextTransformer</transformer>
               </transformers>
             </configuration>
           </execution>

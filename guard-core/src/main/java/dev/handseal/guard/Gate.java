@@ -1,6 +1,7 @@
 package dev.handseal.guard;
 
 import dev.handseal.BadInputException;
+import dev.handseal.Table;
 import dev.handseal.account.Account;
 import dev.handseal.account.Events;
 import dev.handseal.async.Task;
@@ -17,9 +18,7 @@ import dev.handseal.manifest.VerifiedManifest;
 import dev.handseal.port.Host;
 import dev.handseal.tool.Definition;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,7 @@ public final class Gate {
   private final Setting setting;
   private final Events events;
   private final Supplier<Task<Standing>> manifestSource;
-  private final Map<String, GuardedTool> tools = new LinkedHashMap<>();
+  private final Table<GuardedTool> tools = new Table<>();
   private Task<Standing> verdict = new Task<>();
   private @Nullable Standing standing;
 
@@ -107,7 +106,7 @@ public final class Gate {
                     "a tool named " + JsonString.quote(tool.name()) + " is already registered");
               }
               Definition.checkCount(tools.size() + (find(tool.name()) == null ? 1 : 0));
-              return tools.put(tool.name(), tool) == null;
+              return tools.put(tool.name(), tool);
             });
     if (tool.warning != null) {
       warn(tool.warning);
@@ -126,18 +125,15 @@ public final class Gate {
   public void remove(GuardedTool tool) {
     setting
         .host()
-        .exclusively(
-            tools, () -> tool.equals(find(tool.name())) && tools.remove(tool.name()) != null);
+        .exclusively(tools, () -> tool.equals(find(tool.name())) && tools.remove(tool.name()));
   }
 
   public @Nullable GuardedTool find(String name) {
-    GuardedTool[] found = new GuardedTool[1];
-    setting.host().exclusively(tools, () -> (found[0] = tools.get(name)) != null);
-    return found[0];
+    return setting.host().exclusively(tools, () -> tools.get(name));
   }
 
   private List<GuardedTool> all() {
-    return setting.host().exclusively(tools, () -> new ArrayList<>(tools.values()));
+    return setting.host().exclusively(tools, tools::values);
   }
 
   /** Runs one call to the tool, which is null if the name is unknown. */

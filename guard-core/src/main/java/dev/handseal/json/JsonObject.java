@@ -24,15 +24,14 @@ public final class JsonObject extends JsonValue {
   private final Member[] sorted;
   private final int depth;
 
-  private JsonObject(List<Member> members) {
-    given = new Member[members.size()];
+  private JsonObject(Member[] members, boolean knownSorted) {
     int deepest = 0;
-    for (int i = 0; i < given.length; i++) {
-      given[i] = members.get(i);
-      deepest = Math.max(deepest, given[i].value.depth());
+    for (Member member : members) {
+      deepest = Math.max(deepest, member.value.depth());
     }
+    given = members;
     depth = around(deepest);
-    sorted = firstOutOfOrder(given) == null ? given : sort(given);
+    sorted = knownSorted || firstOutOfOrder(members) == null ? members : sort(members);
   }
 
   private static Member[] sort(Member[] members) {
@@ -109,30 +108,29 @@ public final class JsonObject extends JsonValue {
     if (!has(name)) {
       return this;
     }
-    List<Member> kept = new ArrayList<>(given.length);
+    Member[] kept = new Member[given.length - 1];
+    int count = 0;
     for (Member member : given) {
       if (!member.name.equals(name)) {
-        kept.add(member);
+        kept[count++] = member;
       }
     }
-    return new JsonObject(kept);
+    return new JsonObject(kept, given == sorted);
   }
 
-  /** Returns this object with the member set, and placed before the first name that sorts later. */
+  /** Returns this object with the member set, and placed after the last name that sorts earlier. */
   public JsonObject with(String name, JsonValue value) {
-    List<Member> members = new ArrayList<>(given.length + 1);
-    Member added = new Member(name, value);
-    for (Member member : without(name).given) {
-      if (added != null && name.compareTo(member.name) < 0) {
-        members.add(added);
-        added = null;
-      }
-      members.add(member);
+    Member[] others = without(name).given;
+    Member[] members = new Member[others.length + 1];
+    int place = others.length;
+    for (; place > 0 && name.compareTo(others[place - 1].name) < 0; place--) {
+      members[place] = others[place - 1];
     }
-    if (added != null) {
-      members.add(added);
+    members[place] = new Member(name, value);
+    while (place-- > 0) {
+      members[place] = others[place];
     }
-    return new JsonObject(members);
+    return new JsonObject(members, given == sorted);
   }
 
   @Override
@@ -192,7 +190,11 @@ public final class JsonObject extends JsonValue {
 
     /** Returns the object, or refuses a name that was put twice. */
     public JsonObject build() {
-      return new JsonObject(members);
+      Member[] array = new Member[members.size()];
+      for (int i = 0; i < array.length; i++) {
+        array[i] = members.get(i);
+      }
+      return new JsonObject(array, false);
     }
   }
 }

@@ -1,19 +1,18 @@
 package dev.handseal.ledger;
 
 import dev.handseal.BadInputException;
+import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.grant.Spending;
 import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
-import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.Members;
 import dev.handseal.key.VerifyingKey;
 import dev.handseal.port.Host;
 import dev.handseal.store.Change;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The grants that one account has issued, each verified once, with what has become of them. */
@@ -29,14 +28,16 @@ final class Grants {
     }
 
     void writeTo(Change change) {
+      // Joined as text, since every charge rewrites the record and the token never changes.
       change.grants.put(
           chain.leaf().hash(),
-          JsonObject.builder()
-              .flag("revoked", revoked)
-              .put("spending", spending.json())
-              .put("token", chain.leaf().json())
-              .build()
-              .canonical());
+          "{\"revoked\":"
+              + JsonLiteral.of(revoked)
+              + ",\"spending\":"
+              + spending.json()
+              + ",\"token\":"
+              + chain.leaf().json().canonical()
+              + "}");
     }
   }
 
@@ -49,7 +50,7 @@ final class Grants {
   boolean holdsForgery;
 
   private final String issuer;
-  private final Map<String, Row> rows = new HashMap<>();
+  private final Table<Row> rows = new Table<>();
 
   Grants(String issuer) {
     this.issuer = issuer;
@@ -90,8 +91,7 @@ final class Grants {
   Row add(VerifiedChain chain) {
     Row row = new Row(chain);
     // Guards for several origins may share a key, and so a ledger, but not their grants.
-    if (rows.put(chain.leaf().hash(), row) == null
-        && issuer.equals(chain.link(0).json().text("issuer"))) {
+    if (rows.put(chain.leaf().hash(), row) && issuer.equals(chain.link(0).json().text("issuer"))) {
       insert(issued, chain);
       if (!chain.leaf().mustBePresented()) {
         insert(held, chain);

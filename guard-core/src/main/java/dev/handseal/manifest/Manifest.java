@@ -1,6 +1,7 @@
 package dev.handseal.manifest;
 
 import dev.handseal.BadInputException;
+import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLimits;
@@ -12,9 +13,7 @@ import dev.handseal.key.SigningKey;
 import dev.handseal.port.Crypto;
 import dev.handseal.tool.Definition;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a manifest. Reading them says nothing about its signature. */
@@ -25,8 +24,7 @@ public final class Manifest {
 
   private final Crypto crypto;
   private final JsonObject json;
-  private final Map<String, List<Entry>> byName = new HashMap<>();
-  private final List<String> names = new ArrayList<>();
+  private final Table<List<Entry>> byName = new Table<>();
 
   public Manifest(Crypto crypto, JsonValue value) {
     this.crypto = crypto;
@@ -42,7 +40,6 @@ public final class Manifest {
     if (variants == null) {
       variants = new ArrayList<>();
       byName.put(entry.name(), variants);
-      names.add(entry.name());
     }
     for (Entry other : variants) {
       if (other.digest().equals(entry.digest())) {
@@ -99,22 +96,18 @@ public final class Manifest {
     return null;
   }
 
-  private boolean hasName(String name) {
-    return byName.containsKey(name);
-  }
-
   /** Compares live tools with the entries. A tool without a scope takes its entry's. */
   public Diff diff(List<Definition> live) {
     Diff diff = Diff.none();
-    Map<String, Definition> present = new HashMap<>();
+    Table<Definition> present = new Table<>();
     for (Definition tool : live) {
       present.put(tool.name(), tool);
       if (find(tool) == null) {
-        (hasName(tool.name()) ? diff.modified() : diff.added()).add(tool.name());
+        (byName.has(tool.name()) ? diff.modified() : diff.added()).add(tool.name());
       }
     }
-    for (String name : names) {
-      if (!present.containsKey(name)) {
+    for (String name : byName.keys()) {
+      if (!present.has(name)) {
         diff.removed().add(name);
       }
     }

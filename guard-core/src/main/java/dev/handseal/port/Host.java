@@ -3,6 +3,7 @@ package dev.handseal.port;
 import dev.handseal.async.Task;
 import dev.handseal.json.JsonValue;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A runtime: its cryptography, its pattern engine, its JSON parser and its way of taking turns. */
 public interface Host extends Crypto, Patterns {
@@ -13,5 +14,5 @@ public interface Host extends Crypto, Patterns {
   Task<Boolean> pause();
 
   /** Runs the work while no other thread does so for the same owner. */
-  <T> T exclusively(Object owner, Supplier<T> work);
+  <T extends @Nullable Object> T exclusively(Object owner, Supplier<T> work);
 }

@@ -1,25 +1,24 @@
 package dev.handseal.schema;
 
+import dev.handseal.Table;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Words;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The top-level members that a schema declares. It reads any schema, judgeable or not. */
 public final class Fields {
-  private final Set<String> names = new HashSet<>();
+  private final Table<Boolean> names = new Table<>();
   private boolean listed;
 
   public Fields(@Nullable JsonValue schema) {
     if (schema == null) {
       return;
     }
-    Set<String> followed = new HashSet<>();
+    Table<Boolean> followed = new Table<>();
     List<JsonValue> found = new ArrayList<>();
     found.add(schema);
     for (int next = 0; next < found.size(); next++) {
@@ -32,7 +31,7 @@ public final class Fields {
         note(object, found);
         String reference = object.text("$ref");
         JsonValue target =
-            reference != null && followed.add(reference)
+            reference != null && followed.put(reference, true)
                 ? Pointer.resolve(schema, reference)
                 : null;
         if (target != null) {
@@ -51,13 +50,13 @@ public final class Fields {
     if (schema.get("properties") instanceof JsonObject properties) {
       listed = true;
       for (int i = 0; i < properties.size(); i++) {
-        names.add(properties.name(i));
+        names.put(properties.name(i), true);
       }
     }
   }
 
   public boolean has(String name) {
-    return names.contains(name);
+    return names.has(name);
   }
 
   /** Returns whether the schema says which members the tool takes. */

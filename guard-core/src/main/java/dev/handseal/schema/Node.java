@@ -1,12 +1,11 @@
 package dev.handseal.schema;
 
+import dev.handseal.Table;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.port.Patterns;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One subschema, with its keywords checked, its references resolved and its patterns compiled. */
@@ -42,7 +41,7 @@ final class Node {
 
   final JsonObject json;
   final List<Keyword> keywords = new ArrayList<>();
-  final Map<String, Keyword> byName = new HashMap<>();
+  final Table<Keyword> byName = new Table<>();
 
   /** The subschemas that judge the same value as this one. A loop among these never ends. */
   final List<Node> inPlace = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.handseal.schema;
 
 import dev.handseal.BadInputException;
+import dev.handseal.Table;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonNumber;
@@ -11,9 +12,7 @@ import dev.handseal.json.Words;
 import dev.handseal.port.Patterns;
 import dev.handseal.schema.Node.Keyword;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a schema into nodes, and refuses it if any part that can apply cannot be judged. */
@@ -36,7 +35,7 @@ final class SchemaReader {
   private final Patterns patterns;
   private final boolean patternsAssert;
   private final List<Node> nodes = new ArrayList<>();
-  private final Map<String, Node> references = new HashMap<>();
+  private final Table<Node> references = new Table<>();
   private boolean rebased;
   private boolean selects;
   private boolean hasPattern;
@@ -59,7 +58,7 @@ final class SchemaReader {
         }
       }
     }
-    if (!references.isEmpty()) {
+    if (references.size() > 0) {
       findRebasing(document, 0);
       if (rebased) {
         throw new BadInputException("$ref beside a nested $id is not supported");

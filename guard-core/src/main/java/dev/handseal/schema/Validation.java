@@ -1,5 +1,6 @@
 package dev.handseal.schema;
 
+import dev.handseal.Table;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonNumber;
@@ -8,8 +9,6 @@ import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.port.Budget;
 import dev.handseal.schema.Node.Keyword;
-import java.util.HashSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,9 +157,9 @@ final class Validation {
     }
     if (name.equals("uniqueItems") && JsonLiteral.isTrue(keyword.value)) {
       budget.spend(array.size());
-      Set<String> seen = new HashSet<>();
+      Table<Boolean> seen = new Table<>();
       for (int i = 0; i < array.size(); i++) {
-        seen.add(array.get(i).canonical());
+        seen.put(array.get(i).canonical(), true);
       }
       return unless(seen.size() == array.size(), keyword);
     }

@@ -1,9 +1,9 @@
 package dev.handseal.store;
 
+import dev.handseal.Table;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One atomic step of a ledger. The core fills it in, and a store only reads it. */
@@ -22,7 +22,7 @@ public final class Change {
   public double pruneBelow;
 
   /** Grant records to write, by key. */
-  public final Map<String, String> grants = new HashMap<>();
+  public final Table<String> grants = new Table<>();
 
   /** Nonces that are spent until {@link #noncesExpireAt}. */
   public final List<String> nonces = new ArrayList<>();
@@ -34,6 +34,11 @@ public final class Change {
 
   public Change(@Nullable String expectedHead) {
     this.expectedHead = expectedHead;
+  }
+
+  /** Returns the record for one of the keys in {@link #grants}. */
+  public String grant(String key) {
+    return Objects.requireNonNull(grants.get(key));
   }
 
   /** Returns whether the change was made against this head. */

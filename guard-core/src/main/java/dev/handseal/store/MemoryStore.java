@@ -1,11 +1,10 @@
 package dev.handseal.store;
 
+import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.port.Host;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +12,16 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryStore implements Store, Notes {
   private static final class Shelf {
     @Nullable String head;
-    final Map<String, String> grants = new HashMap<>();
-    Map<String, Double> nonces = new HashMap<>();
+    final Table<String> grants = new Table<>();
+    final Table<Double> nonces = new Table<>();
     int sweepAt;
     List<String> receipts = new ArrayList<>();
     int firstSeq;
+
+    boolean isSpent(String nonce, double now) {
+      Double expiry = nonces.get(nonce);
+      return expiry != null && expiry > now;
+    }
 
     List<String> slice(double from, double to) {
       List<String> slice = new ArrayList<>();
@@ -31,8 +35,8 @@ public final class MemoryStore implements Store, Notes {
   }
 
   private final Host host;
-  private final Map<String, Shelf> shelves = new HashMap<>();
-  private final Map<String, String> notes = new HashMap<>();
+  private final Table<Shelf> shelves = new Table<>();
+  private final Table<String> notes = new Table<>();
 
   public MemoryStore(Host host) {
     this.host = host;
@@ -40,7 +44,7 @@ public final class MemoryStore implements Store, Notes {
 
   @Override
   public Task<Snapshot> load(String ledger) {
-    return on(ledger, shelf -> new Snapshot(shelf.head, new ArrayList<>(shelf.grants.values())));
+    return on(ledger, shelf -> new Snapshot(shelf.head, shelf.grants.values()));
   }
 
   @Override
@@ -50,8 +54,7 @@ public final class MemoryStore implements Store, Notes {
         shelf -> {
           List<String> spent = new ArrayList<>();
           for (String nonce : nonces) {
-            Double expiry = shelf.nonces.get(nonce);
-            if (expiry != null && expiry > now) {
+            if (shelf.isSpent(nonce, now)) {
               spent.add(nonce);
             }
           }
@@ -74,22 +77,20 @@ public final class MemoryStore implements Store, Notes {
     for (String receipt : change.receipts) {
       shelf.receipts.add(receipt);
     }
-    for (Map.Entry<String, String> grant : change.grants.entrySet()) {
-      shelf.grants.put(grant.getKey(), grant.getValue());
+    for (String key : change.grants.keys()) {
+      shelf.grants.put(key, change.grant(key));
     }
     for (String nonce : change.nonces) {
       shelf.nonces.put(nonce, change.noncesExpireAt);
     }
     // Sweeping only when the nonces have doubled keeps its cost constant per call.
     if (shelf.nonces.size() > shelf.sweepAt) {
-      Map<String, Double> live = new HashMap<>();
-      for (Map.Entry<String, Double> nonce : shelf.nonces.entrySet()) {
-        if (nonce.getValue() > change.now) {
-          live.put(nonce.getKey(), nonce.getValue());
+      for (String nonce : shelf.nonces.keys()) {
+        if (!shelf.isSpent(nonce, change.now)) {
+          shelf.nonces.remove(nonce);
         }
       }
-      shelf.nonces = live;
-      shelf.sweepAt = live.size() * 2;
+      shelf.sweepAt = shelf.nonces.size() * 2;
     }
     if (change.pruneBelow > shelf.firstSeq) {
       shelf.receipts = shelf.slice(change.pruneBelow, Double.POSITIVE_INFINITY);
@@ -118,17 +119,16 @@ public final class MemoryStore implements Store, Notes {
 
   @Override
   public void put(String key, String note) {
-    host.exclusively(notes, () -> notes.put(key, note) == null);
+    host.exclusively(notes, () -> notes.put(key, note));
   }
 
   @Override
   public @Nullable String get(String key) {
-    String note = host.exclusively(notes, () -> notes.getOrDefault(key, ""));
-    return note.isEmpty() ? null : note;
+    return host.exclusively(notes, () -> notes.get(key));
   }
 
   @Override
   public void remove(String key) {
-    host.exclusively(notes, () -> notes.remove(key) == null);
+    host.exclusively(notes, () -> notes.remove(key));
   }
 }

@@ -87,6 +87,7 @@ public final class Bundler {
     try (InputStream in =
         Objects.requireNonNull(Bundler.class.getResourceAsStream("/programs/" + name), name)) {
       Program program = new Program(new String(in.readAllBytes(), UTF_8));
+      Support.replace(program, source("runtime.js"));
       MemberNames.shorten(program);
       Lambdas.merge(program);
       return program;

@@ -15,6 +15,9 @@ import java.util.stream.IntStream;
 final class Lambdas {
   private static final String WRAPPER = "$rt_wrapFunction";
 
+  /** The first captured values have their places from the start, so most lambdas have one shape. */
+  private static final String CONSTRUCTOR = "function(body) { this.$ = body; this.a = this.b = this.c = this.d = null; }";
+
   private Lambdas() {}
 
   static void merge(Program program) {
@@ -38,7 +41,7 @@ final class Lambdas {
         creation.addChildToBack(IR.name(body.getString()));
       }
       if (shared.equals(row.name())) {
-        program.declare(shared, "function(body) { this.$ = body; }");
+        program.declare(shared, CONSTRUCTOR);
         wrapped.replaceWith(dispatcher(Integer.parseInt(wrapper.substring(WRAPPER.length()))));
       }
     }

@@ -3,7 +3,7 @@ package dev.handseal.web.host;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
-/** Text to bytes and back, by the browser's own means. */
+/** Text to bytes and back, by the browser's own means. Node 20 and HtmlUnit lack the fastest. */
 final class Bytes {
   private Bytes() {}
 
@@ -24,7 +24,9 @@ final class Bytes {
   @JSBody(
       params = "bytes",
       script =
-          "return btoa(String.fromCharCode.apply(null, new Uint8Array(bytes)))"
+          "var view = new Uint8Array(bytes);"
+              + "return view.toBase64 ? view.toBase64({alphabet: 'base64url', omitPadding: true})"
+              + ": btoa(String.fromCharCode.apply(null, view))"
               + ".replace(/=/g, '').replace(/\\+/g, '-').replace(/\\//g, '_');")
   static native String base64(JSObject bytes);
 
@@ -45,12 +47,13 @@ final class Bytes {
       script = "crypto.getRandomValues(bytes.subarray(from)); return bytes;")
   static native JSObject randomize(JSObject bytes, int from);
 
-  static String hex(byte[] bytes) {
-    char[] digits = new char[bytes.length * 2];
-    for (int i = 0; i < digits.length; i++) {
-      int digit = (bytes[i >> 1] >> (i % 2 == 0 ? 4 : 0)) & 15;
-      digits[i] = (char) (digit + (digit < 10 ? '0' : 'a' - 10));
-    }
-    return new String(digits);
-  }
+  @JSBody(
+      params = "view",
+      script =
+          "return view.toHex ? view.toHex()"
+              + ": Array.from(view, function(b) { return (256 + b).toString(16).slice(1); }).join('');")
+  static native String hex(JSObject view);
+
+  @JSBody(params = "length", script = "return new Uint8Array(length);")
+  static native JSObject allocate(int length);
 }

@@ -1,11 +1,10 @@
 package dev.handseal.web.host;
 
+import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.Value;
-import java.util.HashMap;
-import java.util.Map;
 import org.teavm.jso.JSObject;
 
 /**
@@ -25,7 +24,7 @@ public final class Parts {
   public interface Audit extends Work {}
 
   private final JSObject loader;
-  private final Map<String, Task<Value>> loaded = new HashMap<>();
+  private final Table<Task<Value>> loaded = new Table<>();
 
   /** The loader takes a part's name, and resolves once the part is linked. */
   Parts(JSObject loader) {

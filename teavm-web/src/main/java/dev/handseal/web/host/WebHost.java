@@ -22,7 +22,8 @@ public final class WebHost implements Host {
   /** Not WebCrypto's, which answers later: an ending must be hashed before a page navigates. */
   private final SHA256Digest digest = new SHA256Digest();
 
-  private final byte[] hash = new byte[32];
+  private final JSObject hashView = Bytes.allocate(32);
+  private final byte[] hash = Js.bytes(hashView);
 
   public WebHost(JSObject loader) {
     parts = new Parts(loader);
@@ -34,7 +35,7 @@ public final class WebHost implements Host {
     byte[] bytes = Js.bytes(Js.call(encoder, encoder, Js.of(text), encoder));
     digest.update(bytes, 0, bytes.length);
     digest.doFinal(hash, 0);
-    return Bytes.hex(hash);
+    return Bytes.hex(hashView);
   }
 
   @Override
@@ -49,9 +50,7 @@ public final class WebHost implements Host {
 
   @Override
   public String randomId() {
-    byte[] bytes = new byte[16];
-    Bytes.randomize(Js.of(bytes), 0);
-    return Bytes.hex(bytes);
+    return Bytes.hex(Bytes.randomize(Bytes.allocate(16), 0));
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.handseal.web.js;
 
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSByRef;
-import org.teavm.jso.JSFunctor;
 import org.teavm.jso.JSObject;
 
 /** JavaScript's own operations, on values of any type. */
@@ -19,16 +18,28 @@ public final class Js {
     void run(JSObject value);
   }
 
-  @JSFunctor
-  private interface Functor extends JSObject {
-    JSObject call(JSObject self, JSObject a, JSObject b, JSObject c);
-  }
+  private static final String VALUE = "Lorg/teavm/jso/JSObject;";
 
   private Js() {}
 
-  /** Every function is made here, since each use of a functor adds its own glue to the bundle. */
-  public static JSObject function(Body body) {
-    return withReceiver(body::run);
+  /** Every function is made here. TeaVM's functors would copy the arguments on each call. */
+  @JSBody(
+      params = "body",
+      script =
+          "return function(a, b, c) { return javaMethods.get('dev.handseal.web.js.Js.run("
+              + "Ldev/handseal/web/js/Js$Body;"
+              + VALUE
+              + VALUE
+              + VALUE
+              + VALUE
+              + ")"
+              + VALUE
+              + "').invoke(body, this, a, b, c); };")
+  public static native JSObject function(Body body);
+
+  /** Called from {@link #function}'s script. */
+  static JSObject run(Body body, JSObject self, JSObject a, JSObject b, JSObject c) {
+    return body.run(self, a, b, c);
   }
 
   public static JSObject callback(Callback callback) {
@@ -38,9 +49,6 @@ public final class Js {
           return undefined();
         });
   }
-
-  @JSBody(params = "f", script = "return function(a, b, c) { return f(this, a, b, c); };")
-  private static native JSObject withReceiver(Functor f);
 
   @JSBody(script = "return undefined;")
   public static native JSObject undefined();

@@ -13,7 +13,6 @@ import dev.handseal.store.Store;
 import dev.handseal.web.js.Js;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
@@ -114,8 +113,8 @@ public final class IndexedDbStore implements Store {
     for (int i = 0; i < change.receipts.size(); i++) {
       add(records, key(ledger, "receipt", Js.of(change.firstSeq + i)), change.receipts.get(i));
     }
-    for (Map.Entry<String, String> grant : change.grants.entrySet()) {
-      put(records, key(ledger, "grant", Js.of(grant.getKey())), Js.of(grant.getValue()));
+    for (String hash : change.grants.keys()) {
+      put(records, key(ledger, "grant", Js.of(hash)), Js.of(change.grant(hash)));
     }
     if (change.pruneBelow > 0) {
       remove(records, receiptRange(ledger, 0, change.pruneBelow));

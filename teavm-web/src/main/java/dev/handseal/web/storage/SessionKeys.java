@@ -1,12 +1,11 @@
 package dev.handseal.web.storage;
 
+import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.key.Identity;
 import dev.handseal.web.host.WebHost;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.Value;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSObject;
 
@@ -16,7 +15,7 @@ public final class SessionKeys {
   private final @Nullable Database database;
   private final String origin;
   private final @Nullable String keyId;
-  private final Map<String, Task<Identity>> inMemory = new HashMap<>();
+  private final Table<Task<Identity>> inMemory = new Table<>();
 
   /** Without a database, keys last as long as the page. */
   public SessionKeys(

@@ -3,12 +3,17 @@ package dev.handseal.web.substitute;
 import org.teavm.extension.spi.substitution.SimpleSubstitutionPolicy;
 import org.teavm.extension.spi.substitution.SubstitutionSink;
 
-/** Tells TeaVM which classes to take from this package, in place of ones that need a full JDK. */
+/** Tells TeaVM to take a class {@code WebName} of this package in place of {@code Name}. */
 public final class Substitutions extends SimpleSubstitutionPolicy {
   @Override
   public void contribute(SubstitutionSink sink) {
-    sink.selectClasses(named("org.bouncycastle.crypto.CryptoServicesRegistrar"))
-        .replacePackage("org.bouncycastle.crypto", "dev.handseal.web.substitute")
+    substitute(sink, "org.bouncycastle.crypto", "CryptoServicesRegistrar");
+    substitute(sink, "dev.handseal", "Table");
+  }
+
+  private static void substitute(SubstitutionSink sink, String inPackage, String name) {
+    sink.selectClasses(named(inPackage + "." + name))
+        .replacePackage(inPackage, "dev.handseal.web.substitute")
         .simpleNamePrefix("Web");
   }
 }

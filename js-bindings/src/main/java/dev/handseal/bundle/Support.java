@@ -1,0 +1,51 @@
+package dev.handseal.bundle;
+
+import com.google.javascript.rhino.IR;
+import com.google.javascript.rhino.Node;
+
+/** Puts the functions of {@code runtime.js} in the place of TeaVM's own. */
+final class Support {
+  private Support() {}
+
+  static void replace(Program program, String source) {
+    for (Node declaration : Syntax.parse(source).children()) {
+      program.declarations.replace(
+          declaration.getFirstChild().getString(), declaration.cloneTree());
+    }
+    for (Node check :
+        program.find(
+            node ->
+                Syntax.isCallTo(node, "$rt_checkBounds")
+                    || Syntax.isCallTo(node, "$rt_checkUpperBound"))) {
+      check.addChildToBack(IR.getprop(check.getLastChild().detach(), "length"));
+    }
+    program
+        .find(Support::isNeedlessNullCheck)
+        .forEach(check -> check.replaceWith(check.getLastChild().detach()));
+    for (Node call : program.find(Support::isEmptySuperCall)) {
+      call.getParent().detach();
+    }
+    // The error class that only TeaVM's own $rt_fillNativeException uses.
+    program.setUp.removeIf(
+        statement -> !Syntax.find(statement, node -> node.matchesName("JavaError")).isEmpty());
+  }
+
+  private static boolean isEmptySuperCall(Node node) {
+    return node.isCall()
+        && node.getParent().isExprResult()
+        && (node.getFirstChild().matchesQualifiedName("jl_Object.call") || node.getFirstChild().matchesQualifiedName("jl_Record.call"));
+  }
+
+  /** Reading a member of null throws by itself, and a literal or a builder is never null. */
+  private static boolean isNeedlessNullCheck(Node node) {
+    if (!Syntax.isCallTo(node, "$rt_nullCheck")) {
+      return false;
+    }
+    Node value = node.getLastChild();
+    return node.getParent().isGetProp()
+        || (Syntax.isCallTo(value, "$rt_str") && value.getLastChild().isStringLit())
+        || (value.isCall()
+            && value.getFirstChild().isName()
+            && value.getFirstChild().getString().startsWith("jl_StringBuilder_append"));
+  }
+}
