@@ -185,7 +185,8 @@ export interface ChainVerdict {
   length: number;
   /** The `seq` at which the chain first fails. */
   brokenAt: number | null;
-  reason?: 'seq-mismatch' | 'prev-hash-mismatch' | 'bad-signature' | 'truncated' | 'bad-checkpoint' | 'checkpoint-pruned';
+  reason?:
+    'seq-mismatch' | 'prev-hash-mismatch' | 'bad-signature' | 'truncated' | 'bad-checkpoint' | 'checkpoint-pruned';
 }
 
 // Manifests
@@ -240,7 +241,11 @@ export type GuardEvent =
   | { type: 'warning'; message: string };
 
 /** Only `true` approves. */
-export type OnConfirm = (tool: Tool, input: AnyInput, details: { amount: number | undefined }) => boolean | Promise<boolean>;
+export type OnConfirm = (
+  tool: Tool,
+  input: AnyInput,
+  details: { amount: number | undefined },
+) => boolean | Promise<boolean>;
 
 export interface RegisterOptions {
   signal?: AbortSignal;
@@ -275,7 +280,11 @@ type Awaitable<T> = T | PromiseLike<T>;
 export interface Guard {
   registerTool<Input = AnyInput>(tool: Tool<Input>, options?: RegisterOptions): Promise<void>;
   /** An intercepted tool's result keeps its own shape, in place of `Allowed`. */
-  invoke<Result = unknown>(name: string, input?: object, options?: { signal?: AbortSignal }): Promise<Allowed<Result> | Refused>;
+  invoke<Result = unknown>(
+    name: string,
+    input?: object,
+    options?: { signal?: AbortSignal },
+  ): Promise<Allowed<Result> | Refused>;
   grant(request: GrantRequest): Promise<Grant>;
   /** Resolves to whether the grant was active. */
   revoke(grantId: string): Promise<boolean>;
@@ -292,7 +301,10 @@ export interface Guard {
   toolTable(): Promise<ToolDefinition[]>;
   /** Returns the function that stops the listener. */
   on(listener: (event: GuardEvent) => unknown): () => void;
-  on<Type extends GuardEvent['type']>(type: Type, listener: (event: Extract<GuardEvent, { type: Type }>) => unknown): () => void;
+  on<Type extends GuardEvent['type']>(
+    type: Type,
+    listener: (event: Extract<GuardEvent, { type: Type }>) => unknown,
+  ): () => void;
   readonly receipts: {
     all(): Promise<Receipt[]>;
     checkpoint(): Promise<Checkpoint>;
@@ -307,10 +319,23 @@ export function guard(options?: GuardOptions): Guard;
 export function verifyChain(
   receipts: Awaitable<readonly Receipt[] | ReceiptExport | string>,
   publicKey: Awaitable<Key>,
-  options?: { checkpoint?: Awaitable<Checkpoint | string>; from?: Awaitable<Checkpoint | string> | undefined; everySignature?: boolean },
+  options?: {
+    checkpoint?: Awaitable<Checkpoint | string>;
+    from?: Awaitable<Checkpoint | string> | undefined;
+    everySignature?: boolean;
+  },
 ): Promise<ChainVerdict>;
 
-export function verifyManifest(manifest: Awaitable<Manifest | string>, publicKey: Awaitable<Key>): Promise<ManifestVerdict>;
+/** Checks a root grant's members and signature. It says nothing of expiry, revocation or spending. */
+export function verifyGrant(
+  grant: Awaitable<Grant | string>,
+  publicKey: Awaitable<Key>,
+): Promise<{ ok: true } | { ok: false; reason: 'grant-invalid-signature'; detail: string }>;
+
+export function verifyManifest(
+  manifest: Awaitable<Manifest | string>,
+  publicKey: Awaitable<Key>,
+): Promise<ManifestVerdict>;
 
 export function diffAgainstManifest(
   tools: Awaitable<readonly ToolDefinition<any>[]>,
@@ -320,7 +345,12 @@ export function diffAgainstManifest(
 /** A tool without a scope is listed as `public`. */
 export function manifestEntry(tool: ToolDefinition<any>): Promise<ManifestEntry>;
 
-export function signManifest(request: { origin: string; entries: readonly ManifestEntry[]; privateKey: Key; keyId: string }): Promise<Manifest>;
+export function signManifest(request: {
+  origin: string;
+  entries: readonly ManifestEntry[];
+  privateKey: Key;
+  keyId: string;
+}): Promise<Manifest>;
 
 export function generateKeyPair(options?: { algorithm?: 'Ed25519' }): Promise<{ publicKey: Key; privateKey: Key }>;
 

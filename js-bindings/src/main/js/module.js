@@ -14,5 +14,6 @@ export const {
   manifestEntry,
   signManifest,
   verifyChain,
+  verifyGrant,
   verifyManifest,
 } = api;

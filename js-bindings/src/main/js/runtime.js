@@ -31,7 +31,15 @@ let $rt_createArray = (type, size) => {
 
 let $rt_newClassMetadata = (known) =>
   Object.assign(
-    { parent: null, superinterfaces: [], primitiveKind: 0, itemType: null, arrayType: null, classObject: null, assignableCache: null },
+    {
+      parent: null,
+      superinterfaces: [],
+      primitiveKind: 0,
+      itemType: null,
+      arrayType: null,
+      classObject: null,
+      assignableCache: null,
+    },
     known,
   );
 
@@ -39,6 +47,10 @@ let $rt_newClassMetadata = (known) =>
 let $rt_fillNativeException = (exception) => {
   exception.$jsException = { [$rt_javaExceptionProp]: exception };
 };
-let $rt_fillStack = () => {};
+
+// TeaVM's fails if what JavaScript threw is not an object.
+let $rt_wrapException = (thrown) =>
+  (thrown && thrown[$rt_javaExceptionProp]) || $rt_createException($rt_str(String(thrown)));
+
 let $dbg_class = () => '';
 let jl_Object_toString = () => $rt_str('Object');

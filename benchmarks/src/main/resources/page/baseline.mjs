@@ -62,7 +62,9 @@ export async function baseline(keys) {
       prevHash,
       keyId: 'baseline',
     };
-    receipt.signature = new Uint8Array(await crypto.subtle.sign('Ed25519', privateKey, bytes(receipt))).toBase64(BASE64URL);
+    receipt.signature = new Uint8Array(await crypto.subtle.sign('Ed25519', privateKey, bytes(receipt))).toBase64(
+      BASE64URL,
+    );
     prevHash = await hash(receipt);
     return grantId ? { ok: true, result: await tool.execute(input), receiptId: receipt.id } : { ok: false };
   }
@@ -70,7 +72,8 @@ export async function baseline(keys) {
   async function verifyChain(receipts) {
     let before = NO_HASH;
     for (const [at, receipt] of receipts.entries()) {
-      if (receipt.seq !== at || receipt.prevHash !== before || !(await verify(publicKey, receipt))) return { ok: false };
+      if (receipt.seq !== at || receipt.prevHash !== before || !(await verify(publicKey, receipt)))
+        return { ok: false };
       before = await hash(receipt);
     }
     return { ok: true };

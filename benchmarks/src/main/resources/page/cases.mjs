@@ -59,7 +59,8 @@ async function chain(length) {
   );
 }
 
-const rows = (count) => Array.from({ length: count }, (_, i) => ({ sku: `SKU-${i}`, name: 'Crème brûlée', price: i / 8 }));
+const rows = (count) =>
+  Array.from({ length: count }, (_, i) => ({ sku: `SKU-${i}`, name: 'Crème brûlée', price: i / 8 }));
 
 export const cases = {
   'Allowed call, memory storage, 1 grant': () => calls({}),

@@ -14,7 +14,5 @@ export async function race(contenders, { repeats, units = 1 }) {
       await new Promise((resume) => setTimeout(resume));
     }
   }
-  return Object.fromEntries(
-    Object.entries(times).map(([name, all]) => [name, all.sort((a, b) => a - b)[ROUNDS >> 1]]),
-  );
+  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, all.sort((a, b) => a - b)[ROUNDS >> 1]]));
 }

@@ -24,7 +24,8 @@ public final class VerifiedChain {
         .map(
             signed -> {
               if (!signed || !isRoot) {
-                throw new BadInputException("the grant is not a root that this guard's key signed");
+                throw new BadInputException(
+                    signed ? "the grant is not a root" : "the grant's signature does not verify");
               }
               return new VerifiedChain(token);
             });

@@ -20,7 +20,7 @@ import java.util.List;
 
 /** Builds values from Jackson's tokens. */
 final class JsonReader {
-  // Names come from outside, so they are not kept in a table that they could flood.
+  // Names come from outside, so they are not interned in the JVM's own table.
   static final JsonFactory FACTORY =
       JsonFactory.builder().disable(JsonFactory.Feature.INTERN_FIELD_NAMES).build();
 
@@ -87,9 +87,11 @@ final class JsonReader {
     if (cause.getLocation() == null) {
       return new BadInputException("JSON past a limit: " + cause.getOriginalMessage());
     }
-    return new BadInputException(
-        (cause instanceof JsonEOFException ? "malformed JSON: it ends too soon" : "malformed JSON")
-            + at(cause.getLocation()));
+    String why =
+        cause instanceof JsonEOFException
+            ? ": it ends too soon"
+            : cause.getOriginalMessage().contains("surrogate") ? ": a lone surrogate" : "";
+    return new BadInputException("malformed JSON" + why + at(cause.getLocation()));
   }
 
   private static String at(JsonLocation location) {

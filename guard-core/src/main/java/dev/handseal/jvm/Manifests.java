@@ -46,7 +46,8 @@ public final class Manifests {
       String origin, JsonValue toolTable, KeyPair key, String keyId) {
     SigningKey signing = new SigningKey(keyId, HOST.signer(key.privateKey()));
     JsonArray entries = Entry.ofTable(HOST, toolTable);
-    return await(Manifest.sign(HOST, signing, origin, entries, System.currentTimeMillis()));
+    return await(
+        Manifest.sign(HOST, signing, origin, entries, (double) System.currentTimeMillis()));
   }
 
   /** Verifies a manifest under a public key. */
@@ -56,7 +57,7 @@ public final class Manifests {
 
   /** Verifies a manifest under the key that it names in its origin's keys file. */
   public static VerifiedManifest.Verdict verify(JsonValue manifest, JsonValue keysFile) {
-    return await(KeysFile.verify(HOST, manifest, keysFile, System.currentTimeMillis()));
+    return await(KeysFile.verify(HOST, manifest, keysFile, (double) System.currentTimeMillis()));
   }
 
   /** Compares a tool table with a manifest's entries. It checks no signature. */

@@ -14,7 +14,7 @@ public final class Schema {
   /**
    * Reads a schema, or throws {@link BadInputException} with the keyword that cannot be judged.
    *
-   * @param patternsAssert false to let no input fail for the {@code pattern} keyword
+   * @param patternsAssert false to let no input fail for the keyword "pattern"
    */
   public Schema(JsonValue schema, Patterns patterns, boolean patternsAssert) {
     SchemaReader reader = new SchemaReader(schema, patterns, patternsAssert);

@@ -45,14 +45,15 @@ public final class Bundler {
   }
 
   private void fallback() throws IOException, NoSuchAlgorithmException {
-    String program = new Linker(program("ed25519.js"), List.of("install"), false).mainPiece();
+    String program =
+        new Linker(shortened(read("ed25519.js")), List.of("install"), false).mainPiece();
     String part = function("function() { return (" + program + ")().install; }");
     addPart("ed25519", part);
     files.put("handseal-ed25519.mjs", BANNER + "export default(" + part + ")();\n");
   }
 
   private void classicScript() throws IOException, NoSuchAlgorithmException {
-    Linker linker = new Linker(program("guard.js"), List.of("install", "startTag"), true);
+    Linker linker = new Linker(guard(), List.of("install", "startTag"), true);
     for (String part : linker.partNames()) {
       addPart(part, function(linker.part(part)));
     }
@@ -69,8 +70,7 @@ public final class Bundler {
   }
 
   private void module() throws IOException {
-    String program =
-        function(new Linker(program("guard.js"), List.of("install"), false).mainPiece());
+    String program = function(new Linker(guard(), List.of("install"), false).mainPiece());
     files.put("handseal.mjs", BANNER + "const program = " + program + ";\n" + source("module.js"));
     files.put("handseal.d.ts", source("handseal.d.ts"));
   }
@@ -83,14 +83,22 @@ public final class Bundler {
     files.put("handseal-" + name + ".js", script);
   }
 
-  private Program program(String name) throws IOException {
+  private Program guard() throws IOException {
+    Program program = read("guard.js");
+    Support.replace(program, source("runtime.js"));
+    return shortened(program);
+  }
+
+  private static Program shortened(Program program) {
+    MemberNames.shorten(program);
+    Lambdas.merge(program);
+    return program;
+  }
+
+  private static Program read(String name) throws IOException {
     try (InputStream in =
         Objects.requireNonNull(Bundler.class.getResourceAsStream("/programs/" + name), name)) {
-      Program program = new Program(new String(in.readAllBytes(), UTF_8));
-      Support.replace(program, source("runtime.js"));
-      MemberNames.shorten(program);
-      Lambdas.merge(program);
-      return program;
+      return new Program(new String(in.readAllBytes(), UTF_8));
     }
   }
 

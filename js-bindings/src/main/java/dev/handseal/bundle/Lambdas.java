@@ -16,7 +16,8 @@ final class Lambdas {
   private static final String WRAPPER = "$rt_wrapFunction";
 
   /** The first captured values have their places from the start, so most lambdas have one shape. */
-  private static final String CONSTRUCTOR = "function(body) { this.$ = body; this.a = this.b = this.c = this.d = null; }";
+  private static final String CONSTRUCTOR =
+      "function(body) { this.$ = body; this.a = this.b = this.c = this.d = null; }";
 
   private Lambdas() {}
 

@@ -44,14 +44,14 @@ final class Linker {
     List<Node> roots = new ArrayList<>(program.setUp);
     roots.addAll(program.start);
     roots.add(IR.name("$rt_metadata"));
-    exports.forEach(name -> roots.add(program.exports.get(name)));
+    exports.forEach(name -> roots.add(program.export(name)));
     main.addAll(reach(names(roots)));
 
     Map<String, Integer> users = new HashMap<>();
     entries.forEach((part, bodies) -> parts.put(part, reach(bodies)));
     parts.values().forEach(part -> part.forEach(name -> users.merge(name, 1, Integer::sum)));
     // A class or a static field must exist once, so what two parts need goes into the main piece.
-    main.addAll(users.keySet().stream().filter(name -> users.get(name) > 1).toList());
+    main.addAll(users.keySet().stream().filter(name -> users.getOrDefault(name, 0) > 1).toList());
     parts.values().forEach(part -> part.removeAll(main));
 
     program
@@ -155,8 +155,7 @@ final class Linker {
     out.append("$rt_metadata([").append(classTable(main)).append("]);\n");
     program.start.forEach(statement -> out.append(Syntax.statement(statement)));
     out.append("return {");
-    exports.forEach(
-        name -> out.append(name + ": " + Syntax.print(program.exports.get(name)) + ", "));
+    exports.forEach(name -> out.append(name + ": " + Syntax.print(program.export(name)) + ", "));
     if (!parts.isEmpty()) {
       // A variable that changes is passed as a function that reads it.
       String list =

@@ -7,6 +7,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 /** TeaVM's output, taken apart into its declarations, its class table and what it runs at once. */
@@ -21,8 +22,8 @@ final class Program {
 
   final List<Node> start = new ArrayList<>();
 
-  /** Each exported function's name, with the statement that sets it. */
-  final Map<String, Node> exports = new LinkedHashMap<>();
+  /** Each exported name, with its function. */
+  private final Map<String, Node> exports = new LinkedHashMap<>();
 
   Program(String source) {
     Node call = Syntax.parse(source).getLastChild().getFirstChild();
@@ -70,6 +71,10 @@ final class Program {
       use.getFirstChild().setString("$rt_str");
       use.getLastChild().replaceWith(text);
     }
+  }
+
+  Node export(String name) {
+    return Objects.requireNonNull(exports.get(name), name);
   }
 
   void declare(String name, String function) {

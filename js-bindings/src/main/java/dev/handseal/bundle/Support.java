@@ -8,6 +8,9 @@ final class Support {
   private Support() {}
 
   static void replace(Program program, String source) {
+    Syntax.require(
+        program.find(node -> node.isGetProp() && node.getString().equals("$monitor")).isEmpty(),
+        "no synchronized code, which needs a field in every object");
     for (Node declaration : Syntax.parse(source).children()) {
       program.declarations.replace(
           declaration.getFirstChild().getString(), declaration.cloneTree());
@@ -33,7 +36,8 @@ final class Support {
   private static boolean isEmptySuperCall(Node node) {
     return node.isCall()
         && node.getParent().isExprResult()
-        && (node.getFirstChild().matchesQualifiedName("jl_Object.call") || node.getFirstChild().matchesQualifiedName("jl_Record.call"));
+        && (node.getFirstChild().matchesQualifiedName("jl_Object.call")
+            || node.getFirstChild().matchesQualifiedName("jl_Record.call"));
   }
 
   /** Reading a member of null throws by itself, and a literal or a builder is never null. */

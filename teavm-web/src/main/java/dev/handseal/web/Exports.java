@@ -27,7 +27,7 @@ public final class Exports {
     Bridge.define(api, "isWebMcpSupported", (self, a, b, c) -> Js.of(ModelContexts.isPresent()));
     Bridge.defineAll(
         api,
-        "verifyChain verifyManifest diffAgainstManifest manifestEntry signManifest generateKeyPair",
+        "verifyChain verifyGrant verifyManifest diffAgainstManifest manifestEntry signManifest generateKeyPair",
         (name, a, b, c) ->
             Bridge.awaitAll(a, b, c)
                 .then(all -> host.parts.audit(() -> new Functions(host).call(name, all.js))));

@@ -2,7 +2,11 @@ package dev.handseal.web;
 
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
+import dev.handseal.decision.Reason;
+import dev.handseal.grant.Token;
+import dev.handseal.grant.VerifiedChain;
 import dev.handseal.json.JsonLimits;
+import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.key.KeyText;
@@ -38,6 +42,7 @@ final class Functions {
     JSObject second = Js.at(arguments, 1);
     return switch (name) {
       case "verifyChain" -> verifyChain(first, second, Js.at(arguments, 2));
+      case "verifyGrant" -> verifyGrant(first, key(second));
       case "verifyManifest" -> verifyManifest(first, second);
       case "diffAgainstManifest" -> diff(first, second);
       case "manifestEntry" -> manifestEntry(first);
@@ -97,6 +102,22 @@ final class Functions {
     public JsonValue next() {
       return JsJson.read(Js.at(array, next++));
     }
+  }
+
+  private Task<Value> verifyGrant(JSObject grant, VerifyingKey key) {
+    JsonValue token = JsJson.document(grant, JsonLimits.ofSize("a grant", 1));
+    return Task.start(() -> VerifiedChain.verifyRoot(new Token(host, token), key))
+        .then(
+            chain -> Task.of(JsonObject.builder().flag("ok", true)),
+            failure ->
+                failure instanceof BadInputException
+                    ? Task.of(
+                        JsonObject.builder()
+                            .flag("ok", false)
+                            .text("reason", Reason.GRANT_INVALID_SIGNATURE.code())
+                            .text("detail", failure.getMessage()))
+                    : Task.failed(failure))
+        .map(verdict -> Value.of(verdict.build()));
   }
 
   private Task<Value> verifyManifest(JSObject manifest, JSObject publicKey) {

@@ -77,7 +77,9 @@ final class ToolSource {
     if (!Js.isMissing(amount) && !Js.isFunction(amount)) {
       throw new BadInputException("a tool's limit.amount must be a function");
     }
-    return JsJson.options("a tool's limit", limit, "field max", "amount").json();
+    JSObject data = Js.copy(limit);
+    Js.set(data, "amount", Js.undefined());
+    return JsJson.read(data);
   }
 
   private @Nullable JsonValue data(String name) {

@@ -58,7 +58,7 @@ final class WebGuard {
       return registerTool(a, b);
     }
     if (method.equals("grant")) {
-      return account().grant(JsJson.read(a)).map(token -> Value.of(token.json()));
+      return account().grant(JsJson.request(a)).map(token -> Value.of(token.json()));
     }
     if (method.equals("setAccount")) {
       return setAccount(a);

@@ -34,6 +34,27 @@ public final class JsJson {
     }
   }
 
+  /**
+   * Copies a request. One level down, an undefined member reads as null and so is refused: left
+   * out, {@code caps: {cents: undefined}} would be no cap at all.
+   */
+  public static JsonValue request(JSObject value) {
+    return read(Js.isObject(value) && !Js.isArray(value) ? withNulls(value) : value);
+  }
+
+  @JSBody(
+      params = "request",
+      script =
+          "var copy = Object.assign({}, request);"
+              + "Object.keys(copy).forEach(function(name) {"
+              + "  var table = copy[name];"
+              + "  if (table && typeof table === 'object') Object.keys(table).forEach(function(field) {"
+              + "    if (table[field] === undefined) (copy[name] = Object.assign({}, copy[name]))[field] = null;"
+              + "  });"
+              + "});"
+              + "return copy;")
+  private static native JSObject withNulls(JSObject request);
+
   /** Copies a value as {@code JSON.stringify} sends it, which is how an agent gets it. */
   public static JsonValue readAsSent(JSObject value) {
     JSObject copy = throughText(value);

@@ -1,0 +1,87 @@
+package dev.handseal.browser;
+
+import static dev.handseal.testing.Fixtures.assertJson;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+
+/** A test with a site of its own, in a Chromium that all tests share. */
+abstract class BrowserTest {
+  static final String TAG = "<script src=/handseal.js></script>";
+  static final String STRICT =
+      "default-src 'none'; script-src 'self'; connect-src 'self'; require-trusted-types-for 'script'";
+
+  /** Gives the page {@code g}, a tool {@code pay}, and the list {@code ran} of what it was paid. */
+  static final String PAY =
+      """
+      self.g ??= Handseal.page; self.ran = [];
+      self.pay = (cents, more) => g.invoke('pay', { cents, ...more }).then((r) => r.reason ?? 'ok');
+      self.allow = (cents) => g.grant({ subject: 'agent', scopes: ['money/*'], caps: { cents } });
+      await g.registerTool({ name: 'pay', description: 'Pays.', scope: 'money/pay', limit: { field: 'cents' },
+        execute: (input, call) => { ran.push(input.cents); return self.during?.(input, call); } });
+      """;
+
+  private static final Map<Boolean, Chromium> BROWSERS = new HashMap<>();
+
+  final Site site = new Site().put("/", "<!doctype html>" + TAG);
+  private final List<Tab> tabs = new ArrayList<>();
+
+  Tab newTab(boolean nativeWebMcp) {
+    Chromium chromium =
+        BROWSERS.computeIfAbsent(
+            nativeWebMcp,
+            first -> {
+              Chromium started = new Chromium(nativeWebMcp);
+              Runtime.getRuntime().addShutdownHook(new Thread(started::close));
+              return started;
+            });
+    Tab tab = chromium.newTab().keepConsole();
+    tabs.add(tab);
+    return tab;
+  }
+
+  Tab open() {
+    return newTab(true).go(site.origin());
+  }
+
+  /** Opens the site and sets up {@link #PAY}. */
+  Tab openPaying() {
+    Tab tab = open();
+    tab.run(PAY);
+    return tab;
+  }
+
+  /** Asserts what a script returns. The JSON is written with single quotes. */
+  static void expect(String json, Tab tab, String script) {
+    assertJson(json, tab.run(script));
+  }
+
+  static void waitFor(Tab tab, String condition) {
+    Waiting.until(
+        condition, () -> tab.run("return !!(" + condition + ")").toString().equals("true"));
+  }
+
+  static String reason(JsonValue result) {
+    return result instanceof JsonObject object ? object.text("reason") : null;
+  }
+
+  static void assertQuiet(Tab tab) {
+    assertEquals(
+        List.of(),
+        tab.console().stream()
+            .filter(line -> !line.contains("404") && !line.startsWith("console:"))
+            .toList());
+  }
+
+  @AfterEach
+  void closeTabsAndSite() {
+    tabs.forEach(Tab::close);
+    site.close();
+  }
+}

@@ -1,0 +1,79 @@
+// Plays a scenario as the Java class Scenario does. It keeps to what HtmlUnit can parse.
+self.playScenario = function (api, scenario, keys, storage) {
+  const transcript = [];
+  const grants = [];
+  const prefix = `${storage}:${scenario.name}:`;
+  let now = 1800000000000;
+  let ids = 0;
+  let prices, call, handled;
+
+  crypto.getRandomValues = (bytes) => {
+    bytes.fill(0);
+    bytes[bytes.length - 1] = ++ids;
+    return bytes;
+  };
+  const guard = api.guard({
+    origin: 'scenario.example',
+    privateKey: keys.privateKey,
+    publicKey: keys.publicKey,
+    storage: storage,
+    account: prefix,
+    modelContext: null,
+    now: () => now,
+    onConfirm: () => {
+      const waiting = call;
+      return Promise.resolve(waiting.meanwhile && step(waiting.meanwhile)).then(() => {
+        call = waiting;
+        if (waiting.confirm === 'throw') throw new Error('no answer');
+        return waiting.confirm === 'yes';
+      });
+    },
+  });
+
+  const note = (value) => transcript.push(api.canonicalJson(value));
+  const inTurn = (items, work) => items.reduce((before, each) => before.then(() => work(each)), Promise.resolve());
+
+  function execute(input, context) {
+    handled = context;
+    if (/release/.test(call.handler)) context.release();
+    if (/throw/.test(call.handler)) throw new Error('failed');
+    return input;
+  }
+
+  function amount(input) {
+    if (!(input.id in prices)) throw new Error('no price');
+    return prices[input.id];
+  }
+
+  function register(row) {
+    prices = row.prices || prices;
+    const limit = row.prices ? Object.assign({ amount: amount }, row.limit) : row.limit;
+    return guard.registerTool(Object.assign({}, row, { limit: limit, execute: execute }));
+  }
+
+  const STEPS = {
+    grant: (request) => guard.grant(request).then((token) => grants.push(token) && note(token)),
+    revoke: (which) => (which === 'all' ? guard.revokeAll() : guard.revoke(grants[which].id)),
+    advance: (ms) => (now += ms),
+    prices: (table) => (prices = table),
+    account: (name) => guard.setAccount(prefix + name),
+    prune: () => guard.receipts.prune(guard.receipts.checkpoint()),
+    call: (name, whole) => {
+      call = whole;
+      return guard
+        .invoke(name, whole.input)
+        .then(note, () => transcript.push('threw'))
+        .then(() => whole.handler === 'late' && handled.release());
+    },
+  };
+
+  function step(whole) {
+    const kind = Object.keys(whole)[0];
+    return STEPS[kind](whole[kind], whole);
+  }
+
+  return inTurn(scenario.tools, register)
+    .then(() => inTurn(scenario.steps, step))
+    .then(guard.receipts.export)
+    .then((log) => note(log) && transcript);
+};

@@ -1,0 +1,58 @@
+package dev.handseal.demo;
+
+import dev.handseal.cli.Handseal;
+import dev.handseal.manifest.KeysFile;
+import dev.handseal.manifest.Manifest;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** What a site's deploy script does: {@code handseal keygen}, then {@code handseal sign}. */
+final class Deployment {
+  private Deployment() {}
+
+  /** Returns the well-known files by path. The key that signed them is deleted before that. */
+  static Map<String, byte[]> sign() throws IOException {
+    Path folder = Files.createTempDirectory("handseal-demo");
+    try {
+      Path tools =
+          Files.write(
+              folder.resolve("tools.json"),
+              Objects.requireNonNull(DemoServer.resource("/tools.json")));
+      String site = folder.resolve("site").toString();
+      run("keygen", "--out", folder.toString());
+      // The pages' tags give this name as data-origin, so that any port serves.
+      run(
+          "sign",
+          tools.toString(),
+          "--origin",
+          "handseal-demo",
+          "--key",
+          folder.resolve("origin.key").toString(),
+          "--out",
+          site);
+      return Map.of(
+          Manifest.PATH, Files.readAllBytes(Path.of(site, Manifest.PATH)),
+          KeysFile.PATH, Files.readAllBytes(Path.of(site, KeysFile.PATH)));
+    } finally {
+      try (Stream<Path> files = Files.walk(folder)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
+    }
+  }
+
+  private static void run(String... args) throws IOException {
+    StringWriter said = new StringWriter();
+    if (Handseal.run(new PrintWriter(said, true), new PrintWriter(said, true), args) != 0) {
+      throw new IOException(said.toString());
+    }
+  }
+}
