@@ -167,6 +167,8 @@ export interface Checkpoint {
   chainId: string;
   length: number;
   head: string;
+  /** The first `seq` that the guard still kept. */
+  start: number;
   timestampMs: number;
   endings?: Ending[];
   keyId: string;

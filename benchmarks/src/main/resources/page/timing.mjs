@@ -1,5 +1,5 @@
-const ROUNDS = 11;
-const WARM_UP = 3;
+const ROUNDS = 15;
+const WARM_UP = 10;
 
 /** Times the contenders in turn, round after round, and gives each one's median in microseconds. */
 export async function race(contenders, { repeats, units = 1 }) {

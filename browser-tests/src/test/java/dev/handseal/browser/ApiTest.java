@@ -28,7 +28,7 @@ class ApiTest extends BrowserTest {
           ['"confirm" must be', () => tool({ confirm: () => true })], ['"max" must be', () => tool({ limit: { field: 'a', max: -1 } })],
           ['not finite', () => tool({ limit: { field: 'a', max: NaN } })], ['unknown member "maxx"', () => tool({ limit: { field: 'a', maxx: 1 } })],
           ['limit.amount', () => tool({ limit: { field: 'a', amount: 5 } })], ['limit must be an object', () => tool({ limit: 5 })],
-          ['cannot be judged', () => tool({ inputSchema: { $ref: 'https://other.example/s' } })], ['caps/', () => tool({ scope: 'caps/a/1' })],
+          ['cannot be judged', () => tool({ inputSchema: { $ref: 'https://other.example/s' } })], ['cannot be judged', () => tool({ inputSchema: { pattern: '\\\\Aa' } })], ['caps/', () => tool({ scope: 'caps/a/1' })],
           ['name must be a string', () => g.invoke(5)], ['AbortSignal', () => g.invoke('pay', { cents: 0 }, { signal: 1 })],
           ['grant must be an object', () => g.grant()], ['not finite', () => allow(Infinity)], ['"cents"', () => allow(undefined)],
           ['id must be a string', () => g.revoke()], ['account must be a string', () => g.setAccount({})], ['must be a function', () => g.on('call')],

@@ -120,6 +120,8 @@ class InterceptionTest extends BrowserTest {
     assertContains(
         "max",
         tab.run("return add({ limit: { field: 'cents', max: '5' } }).catch((e) => e.message)"));
+    assertContains(
+        "field", tab.run("return add({ limit: { amount: () => 5 } }).catch((e) => e.message)"));
     expect("[]", tab, "return document.modelContext.getTools()");
   }
 

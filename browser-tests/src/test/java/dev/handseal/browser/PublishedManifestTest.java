@@ -109,6 +109,15 @@ class PublishedManifestTest extends BrowserTest {
   }
 
   @Test
+  void aFailureThatRepeatsIsAnnouncedOnce() {
+    site.route(Manifest.PATH, () -> new Site.Reply(500, ""));
+    expect(
+        "0",
+        openWith(""),
+        "await look(); let told = 0; g.on('manifest', () => told++); await look(); await look(); return told");
+  }
+
+  @Test
   void aWrongTagRefusesEveryCall() {
     Tab tab = openWith("data-origin-key=mangled");
     assertContains("the script tag is wrong", tab.run("return (await g.invoke('look')).detail"));

@@ -68,6 +68,25 @@ class StorageTest extends BrowserTest {
   }
 
   @Test
+  void aRevocationOvertakesWaitingCalls() {
+    expect(
+        "true",
+        openPaying(),
+        "await allow(9999); const calls = Array.from({ length: 1000 }, () => pay(1)); await g.revokeAll(); await Promise.all(calls); return ran.length <= 1");
+  }
+
+  @Test
+  void aBusyTabCannotHoldOffARevocation() {
+    Tab busy = openPaying();
+    Tab other = openPaying();
+    busy.run("await allow(9999)");
+    CompletableFuture<JsonValue> loop =
+        busy.start("let last; do last = await pay(1); while (last === 'ok'); return last");
+    expect("1", other, "return g.revokeAll()");
+    assertJson("'grant-revoked'", loop.join());
+  }
+
+  @Test
   void thousandsOfCallsInFlightKeepTheirOrderAndTheTotal() {
     Tab tab = openPaying();
     expect(

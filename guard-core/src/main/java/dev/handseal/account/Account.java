@@ -1,5 +1,6 @@
 package dev.handseal.account;
 
+import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.decision.Decider;
 import dev.handseal.grant.GrantRequest;
@@ -49,7 +50,7 @@ public final class Account {
     JsonObject draft =
         GrantRequest.draft(setting.host(), request, setting.origin(), setting.clock().now());
     return ledger
-        .submit(false, null, book -> issue(book, draft))
+        .submit(false, book -> issue(book, draft))
         .map(
             token -> {
               events.emit("grant-issued", "grant", token.json());
@@ -72,31 +73,29 @@ public final class Account {
 
   /** Revokes the grant with this id, or with null every grant. Gives how many it revoked. */
   public Task<Integer> revoke(@Nullable String id) {
+    // Kept across the step's runs, since another tab may store what the first run noted.
+    Table<String> ended = new Table<>();
     return ledger
-        .submit(
-            true,
-            null,
+        .submitUrgently(
             book -> {
-              List<String> revoked = new ArrayList<>();
               // Expired ones too, which a clock set back would bring to life.
               for (VerifiedChain grant : book.issued()) {
                 Token token = grant.leaf();
                 if ((id == null || id.equals(token.id())) && !book.isRevoked(token)) {
-                  boolean live = Decider.lapse(grant, book, setting.clock().now()) == null;
-                  book.revoke(token);
-                  if (live) {
-                    revoked.add(token.id());
+                  if (Decider.lapse(grant, book, setting.clock().now()) == null) {
+                    ended.put(token.hash(), token.id());
                   }
+                  book.revoke(token);
                 }
               }
-              return Task.of(revoked);
+              return Task.done();
             })
         .map(
-            revoked -> {
-              for (String each : revoked) {
+            stored -> {
+              for (String each : ended.values()) {
                 events.emit("grant-revoked", "grantId", new JsonString(each));
               }
-              return revoked.size();
+              return ended.size();
             });
   }
 
@@ -104,7 +103,6 @@ public final class Account {
   public Task<List<GrantStatus>> activeGrants() {
     return ledger.submit(
         true,
-        null,
         book -> {
           List<GrantStatus> active = new ArrayList<>();
           double now = setting.clock().now();

@@ -5,7 +5,6 @@ import dev.handseal.async.Task;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
-import dev.handseal.json.Members;
 import dev.handseal.ledger.Book;
 import dev.handseal.ledger.Ledger;
 import dev.handseal.ledger.Setting;
@@ -24,19 +23,18 @@ public final class ReceiptLog {
 
   /** Gives every receipt that has not been pruned, oldest first. */
   public Task<JsonArray> all() {
-    return ledger.submit(true, null, ReceiptLog::kept);
+    return ledger.submit(true, ReceiptLog::kept);
   }
 
   public Task<JsonObject> checkpoint() {
     return ledger.submit(
-        true, null, book -> book.checkpoint(setting.clock().now()).map(Checkpoint::json));
+        true, book -> book.checkpoint(setting.clock().now()).map(Checkpoint::json));
   }
 
   /** Gives the kept receipts with a checkpoint of the same moment. */
   public Task<JsonObject> export() {
     return ledger.submit(
         true,
-        null,
         book ->
             kept(book)
                 .then(
@@ -49,14 +47,13 @@ public final class ReceiptLog {
   public Task<Integer> prune(JsonValue checkpoint) {
     return ledger.submit(
         true,
-        null,
         book ->
             Checkpoint.verify(checkpoint, book.identity().verifying())
                 .then(verified -> prune(book, verified)));
   }
 
   private Task<Integer> prune(Book book, Checkpoint checkpoint) {
-    double start = firstKept(book);
+    double start = book.firstKept();
     double end = checkpoint.position().length();
     if (!checkpoint.chainId().equals(book.chainId()) || end > book.position().length()) {
       throw notOfThisChain();
@@ -84,11 +81,6 @@ public final class ReceiptLog {
   }
 
   private static Task<JsonArray> kept(Book book) {
-    return book.receipts(firstKept(book), book.position().length()).map(JsonArray::new);
-  }
-
-  private static double firstKept(Book book) {
-    JsonValue from = book.prunedAt();
-    return from == null ? 0 : new Members("the stored checkpoint", from).whole("length");
+    return book.receipts(book.firstKept(), book.position().length()).map(JsonArray::new);
   }
 }

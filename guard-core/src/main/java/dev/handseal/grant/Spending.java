@@ -1,6 +1,7 @@
 package dev.handseal.grant;
 
 import dev.handseal.json.Decimal;
+import dev.handseal.json.JsonNumber;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
@@ -31,8 +32,9 @@ public record Spending(double calls, JsonObject amounts) {
     return new Spending(spending.whole("calls"), amounts.json());
   }
 
-  public JsonObject json() {
-    return JsonObject.builder().put("amounts", amounts).whole("calls", calls).build();
+  /** Returns the JSON text that {@link #read} takes. */
+  public String text() {
+    return "{\"amounts\":" + amounts + ",\"calls\":" + JsonNumber.whole(calls) + "}";
   }
 
   public Decimal amount(String field) {

@@ -30,6 +30,7 @@ public final class Gate {
   private final Table<GuardedTool> tools = new Table<>();
   private Task<Standing> verdict = new Task<>();
   private @Nullable Standing standing;
+  private String told = "";
 
   /** Asks the source for the manifest at once, and again for as long as it is unavailable. */
   public Gate(Setting setting, Events events, Supplier<Task<Standing>> manifestSource) {
@@ -56,10 +57,15 @@ public final class Gate {
     for (GuardedTool tool : all()) {
       enforce(tool);
     }
-    if (found.problem() != null) {
-      warn("every call is refused: " + found.problem());
+    // Only news is told, or a listener that asks for the verdict would fetch for ever.
+    String news = found.status() + found.problem();
+    if (!news.equals(told)) {
+      told = news;
+      if (found.problem() != null) {
+        warn("every call is refused: " + found.problem());
+      }
+      events.emit("manifest", "status", new JsonString(found.status()));
     }
-    events.emit("manifest", "status", new JsonString(found.status()));
     return found;
   }
 

@@ -86,7 +86,7 @@ final class Pipeline {
   private Task<Entry> decideAndCommit() {
     // Nobody is asked on the strength of a book that another tab may have overtaken.
     return ledger
-        .submit(attempt.awaitsConfirmation(), attempt.nonce(), this::decide)
+        .submitCall(attempt.awaitsConfirmation(), attempt.nonce(), this::decide)
         .then(
             entry -> {
               Call call = attempt.call;

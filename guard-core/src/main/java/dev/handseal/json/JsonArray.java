@@ -56,7 +56,7 @@ public final class JsonArray extends JsonValue {
       if (i > 0) {
         out.append(",");
       }
-      items[i].writePart(out, sorted);
+      items[i].write(out, sorted);
     }
     out.append("]");
   }

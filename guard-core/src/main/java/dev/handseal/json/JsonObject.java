@@ -18,6 +18,13 @@ public final class JsonObject extends JsonValue {
       this.value = value;
       this.plain = JsonString.isPlain(name);
     }
+
+    void write(StringBuilder out, boolean afterAnother, boolean sorted) {
+      out.append(afterAnother ? ",\"" : "\"")
+          .append(plain ? name : JsonString.escape(name))
+          .append("\":");
+      value.write(out, sorted);
+    }
   }
 
   private final Member[] given;
@@ -143,13 +150,7 @@ public final class JsonObject extends JsonValue {
     Member[] members = inCanonicalOrder ? sorted : given;
     out.append("{");
     for (int i = 0; i < members.length; i++) {
-      Member member = members[i];
-      if (i > 0) {
-        out.append(",");
-      }
-      JsonString.write(out, member.name, member.plain);
-      out.append(":");
-      member.value.writePart(out, inCanonicalOrder);
+      members[i].write(out, i > 0, inCanonicalOrder);
     }
     out.append("}");
   }

@@ -35,7 +35,7 @@ public final class JsonString extends JsonValue {
 
   @Override
   void write(StringBuilder out, boolean sorted) {
-    write(out, value, plain);
+    out.append("\"").append(plain ? value : escape(value)).append("\"");
   }
 
   /** Refuses a lone surrogate, and returns whether the text needs no escapes. */
@@ -54,10 +54,10 @@ public final class JsonString extends JsonValue {
     return plain;
   }
 
-  static void write(StringBuilder out, String text, boolean plain) {
-    out.append("\"");
+  static String escape(String text) {
+    StringBuilder out = new StringBuilder();
     int written = 0;
-    for (int i = 0; !plain && i < text.length(); i++) {
+    for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c < ' ' || c == '"' || c == '\\') {
         out.append(text.substring(written, i));
@@ -70,7 +70,7 @@ public final class JsonString extends JsonValue {
         }
       }
     }
-    out.append(text.substring(written)).append("\"");
+    return out.append(text.substring(written)).toString();
   }
 
   private static void appendCodeUnit(StringBuilder out, char c) {

@@ -38,16 +38,6 @@ public abstract sealed class JsonValue
 
   abstract void write(StringBuilder out, boolean sorted);
 
-  /** Writes this value as a part of another, reusing its canonical text if that is known. */
-  final void writePart(StringBuilder out, boolean sorted) {
-    String known = canonical;
-    if (sorted && known != null) {
-      out.append(known);
-    } else {
-      write(out, sorted);
-    }
-  }
-
   private String text(boolean sorted) {
     StringBuilder out = new StringBuilder();
     write(out, sorted);

@@ -10,6 +10,7 @@ import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
 import dev.handseal.key.Identity;
 import dev.handseal.port.Host;
 import dev.handseal.receipt.CallRecord;
@@ -27,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * until the transaction commits, and a book whose transaction fails is thrown away.
  */
 public final class Book implements Usage {
-  private static final double NONCE_LIFE_MS = 24 * 3_600_000;
+  private static final double DAY_MS = 24 * 3_600_000;
+  private static final int HASH_LENGTH = 64;
 
   final String id;
   final Grants grants;
@@ -38,6 +40,7 @@ public final class Book implements Usage {
 
   private Change change;
   private boolean changed;
+  private @Nullable String revocationNote;
   private List<String> spentNonces = new ArrayList<>();
 
   /** Endings that have been noted and await a receipt, and the calls that have none yet. */
@@ -76,9 +79,15 @@ public final class Book implements Usage {
   /** Starts a transaction whose calls carry these nonces. */
   Task<Boolean> begin(double now, List<String> nonces) {
     change.now = now;
-    change.noncesExpireAt = now + NONCE_LIFE_MS;
+    change.noncesExpireAt = now + DAY_MS;
     change.firstSeq = head.position.length();
-    collectEndings();
+    collectEndings(now);
+    revocationNote = store.notes().get(id);
+    for (int at = 0;
+        revocationNote != null && at + HASH_LENGTH <= revocationNote.length();
+        at += HASH_LENGTH) {
+      markRevoked(revocationNote.substring(at, at + HASH_LENGTH));
+    }
     return (nonces.isEmpty() ? Task.of(nonces) : store.spent(id, nonces, now))
         .map(
             spent -> {
@@ -88,7 +97,7 @@ public final class Book implements Usage {
   }
 
   /** Finds the endings noted since the last transaction, and refunds the released calls. */
-  private void collectEndings() {
+  private void collectEndings(double now) {
     endings = new ArrayList<>();
     unended = new ArrayList<>();
     endingNotes.clear();
@@ -97,14 +106,20 @@ public final class Book implements Usage {
       String key = noteKey(head.chainId, call.seq());
       Ending ending = Ending.read(store.notes().get(key));
       if (ending == null) {
-        unended.add(call);
+        // After a day its page has died, and its ending stays unknown.
+        if (now < call.startedAt() + DAY_MS) {
+          unended.add(call);
+        }
         continue;
       }
       endings.add(ending.json(call.seq()));
       endingNotes.add(key);
       if (ending.outcome().equals(Ending.RELEASED) && call.links().size() > 0) {
         charge(call, true);
-        head.open.set(i, new OpenCall(call.seq(), new JsonArray(new ArrayList<>()), call.charge()));
+        head.open.set(
+            i,
+            new OpenCall(
+                call.seq(), call.startedAt(), new JsonArray(new ArrayList<>()), call.charge()));
       }
     }
   }
@@ -122,6 +137,9 @@ public final class Book implements Usage {
               if (committed) {
                 for (int i = 0; !change.receipts.isEmpty() && i < endingNotes.size(); i++) {
                   store.notes().remove(endingNotes.get(i));
+                }
+                if (revocationNote != null) {
+                  store.notes().remove(id);
                 }
                 change = new Change(change.head);
                 changed = false;
@@ -170,9 +188,19 @@ public final class Book implements Usage {
     write(grants.add(grant));
   }
 
+  /**
+   * Revokes a token, and says so at once in a note. A busy tab can win every race to commit, and
+   * then it is that tab which stores the revocation.
+   */
   public void revoke(Token token) {
-    Grants.Row row = grants.row(token.hash());
-    if (row != null) {
+    revocationNote = (revocationNote == null ? "" : revocationNote) + token.hash();
+    store.notes().put(id, revocationNote);
+    markRevoked(token.hash());
+  }
+
+  private void markRevoked(String tokenHash) {
+    Grants.Row row = grants.row(tokenHash);
+    if (row != null && !row.revoked) {
       row.revoked = true;
       write(row);
     }
@@ -182,17 +210,16 @@ public final class Book implements Usage {
   public Task<JsonObject> append(
       CallRecord call, Decision.@Nullable Allow allowed, @Nullable String nonce, double now) {
     JsonObject unsigned = call.receipt(head.chainId, head.position, now, endings);
-    if (!endings.isEmpty()) {
-      endings = new ArrayList<>();
-      head.open = unended;
-    }
+    endings = new ArrayList<>();
+    head.open = unended;
     if (allowed != null) {
       List<JsonValue> links = new ArrayList<>();
       VerifiedChain grant = allowed.grant();
       for (int i = 0; grant != null && i < grant.length(); i++) {
         links.add(new JsonString(grant.link(i).hash()));
       }
-      OpenCall open = new OpenCall(head.position.length(), new JsonArray(links), allowed.charge());
+      OpenCall open =
+          new OpenCall(head.position.length(), now, new JsonArray(links), allowed.charge());
       head.open.add(open);
       charge(open, false);
       if (nonce != null) {
@@ -234,7 +261,13 @@ public final class Book implements Usage {
   public Task<Checkpoint> checkpoint(double now) {
     // A new ledger's chainId must outlast the checkpoint that names it.
     changed |= storedHead() == null;
-    return Checkpoint.sign(identity.signing(), head.chainId, head.position, now, endings);
+    return Checkpoint.sign(
+        identity.signing(), head.chainId, firstKept(), head.position, now, endings);
+  }
+
+  /** Returns the {@code seq} of the first receipt that has not been pruned. */
+  public double firstKept() {
+    return head.from == null ? 0 : new Members("the stored checkpoint", head.from).whole("length");
   }
 
   public String chainId() {

@@ -34,7 +34,7 @@ final class Grants {
           "{\"revoked\":"
               + JsonLiteral.of(revoked)
               + ",\"spending\":"
-              + spending.json()
+              + spending.text()
               + ",\"token\":"
               + chain.leaf().json().canonical()
               + "}");

@@ -3,7 +3,9 @@ package dev.handseal.ledger;
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
 import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonNumber;
 import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.key.VerifyingKey;
@@ -65,20 +67,21 @@ final class Head {
     position = position.after(host, receipt);
   }
 
-  /** Returns the record's text, which differs from that of every earlier revision. */
+  /**
+   * Returns the record's text, which differs from that of every earlier revision. It is joined from
+   * texts that are already known, since every call rewrites it.
+   */
   String nextRevision() {
-    List<JsonValue> calls = new ArrayList<>();
-    for (OpenCall call : open) {
-      calls.add(call.json());
+    StringBuilder out =
+        new StringBuilder()
+            .append("{\"version\":\"" + VERSION + "\",\"revision\":")
+            .append(JsonNumber.whole(++revision));
+    out.append(
+        last == null ? ",\"chainId\":" + new JsonString(chainId) : ",\"last\":" + last.canonical());
+    out.append(from == null ? "" : ",\"from\":" + from.canonical()).append(",\"open\":[");
+    for (int i = 0; i < open.size(); i++) {
+      out.append(i == 0 ? "" : ",").append(open.get(i).text());
     }
-    return JsonObject.builder()
-        .text("chainId", chainId)
-        .put("from", from)
-        .put("last", last)
-        .list("open", calls)
-        .whole("revision", ++revision)
-        .text("version", VERSION)
-        .build()
-        .canonical();
+    return out.append("]}").toString();
   }
 }

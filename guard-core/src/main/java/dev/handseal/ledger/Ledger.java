@@ -27,11 +27,13 @@ public final class Ledger {
   private static final class Step<T> {
     final Function<Book, Task<T>> work;
     final boolean alone;
+    final boolean isCall;
     final @Nullable String nonce;
     final Task<T> result = new Task<>();
     Task<T> latest = result;
 
-    Step(Function<Book, Task<T>> work, boolean alone, @Nullable String nonce) {
+    Step(Function<Book, Task<T>> work, boolean alone, boolean isCall, @Nullable String nonce) {
+      this.isCall = isCall;
       this.work = work;
       this.alone = alone;
       this.nonce = nonce;
@@ -74,16 +76,33 @@ public final class Ledger {
    *
    * @param alone true for a step that may change nothing, or may fail: it gets a transaction of its
    *     own, on a book just read from the store
-   * @param nonce a nonce whose state the step will ask for
    */
-  public <T> Task<T> submit(boolean alone, @Nullable String nonce, Function<Book, Task<T>> work) {
-    Step<T> step = new Step<>(work, alone, nonce);
+  public <T> Task<T> submit(boolean alone, Function<Book, Task<T>> work) {
+    return enqueue(new Step<>(work, alone, false, null), false);
+  }
+
+  /** Queues a call's step, which may ask whether this nonce is spent. */
+  public <T> Task<T> submitCall(
+      boolean alone, @Nullable String nonce, Function<Book, Task<T>> work) {
+    return enqueue(new Step<>(work, alone, true, nonce), false);
+  }
+
+  /** Queues a step to run alone, and ahead of the calls that are waiting. */
+  public <T> Task<T> submitUrgently(Function<Book, Task<T>> work) {
+    return enqueue(new Step<>(work, true, false, null), true);
+  }
+
+  private <T> Task<T> enqueue(Step<T> step, boolean urgent) {
     return setting
         .host()
         .exclusively(
             this,
             () -> {
-              queue.add(step);
+              int place = queue.size();
+              while (urgent && place > taken && queue.get(place - 1).isCall) {
+                place--;
+              }
+              queue.add(place, step);
               if (queue.size() == 1) {
                 Task.repeat(this::runBatch);
               }
@@ -97,7 +116,7 @@ public final class Ledger {
     String key = Book.noteKey(members.text("chainId"), members.whole("seq"));
     setting.store().notes().put(key, ending.note());
     if (ending.outcome().equals(Ending.RELEASED)) {
-      submit(true, null, refunded -> Task.done());
+      submit(true, refunded -> Task.done());
     }
   }
 

@@ -30,6 +30,7 @@ public final class ChainVerifier {
   private @Nullable JsonObject last;
   private int count;
   private double brokenAt = -1;
+  private double unexplainedStart = -1;
   private @Nullable String reason;
 
   private ChainVerifier(Host host, VerifyingKey key, Log log, boolean everySignature) {
@@ -80,6 +81,10 @@ public final class ChainVerifier {
               if (end.length() < at.length()) {
                 reason = "checkpoint-pruned";
               }
+              // Otherwise anyone could drop an export's first receipts and call it a prune.
+              if (checkpoint.json().equals(log.closing) && checkpoint.start() < at.length()) {
+                unexplainedStart = checkpoint.start();
+              }
               return !end.sameAs(at) && ahead.add(end);
             });
   }
@@ -127,6 +132,9 @@ public final class ChainVerifier {
   }
 
   private ChainVerdict verdict() {
+    if (unexplainedStart >= 0) {
+      fail(unexplainedStart, "seq-mismatch");
+    }
     if (reason == null && !ahead.isEmpty()) {
       // The first receipt that is missing, or the last that the checkpoint vouches for.
       fail(Math.max(0, Math.min(at.length(), ahead.get(0).length() - 1)), "truncated");

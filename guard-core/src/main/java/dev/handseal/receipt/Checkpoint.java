@@ -18,22 +18,30 @@ public final class Checkpoint {
   private final JsonObject json;
   private final String chainId;
   private final Position position;
+  private final double start;
 
   private Checkpoint(@Nullable JsonValue value) {
     Members members = new Members("the checkpoint", value).version(VERSION);
     json = members.json();
     chainId = members.text("chainId");
+    start = members.whole("start");
     position = new Position(members.whole("length"), members.text("head"));
   }
 
   public static Task<Checkpoint> sign(
-      SigningKey key, String chainId, Position at, double now, List<JsonValue> endings) {
+      SigningKey key,
+      String chainId,
+      double start,
+      Position at,
+      double now,
+      List<JsonValue> endings) {
     return key.sign(
             JsonObject.builder()
                 .text("chainId", chainId)
                 .put("endings", endings.isEmpty() ? null : new JsonArray(endings))
                 .text("head", at.head())
                 .whole("length", at.length())
+                .whole("start", start)
                 .whole("timestampMs", now)
                 .text("version", VERSION)
                 .build())
@@ -58,6 +66,11 @@ public final class Checkpoint {
 
   public JsonObject json() {
     return json;
+  }
+
+  /** Returns the first {@code seq} that the guard still kept when it signed. */
+  double start() {
+    return start;
   }
 
   public String chainId() {

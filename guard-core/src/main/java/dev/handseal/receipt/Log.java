@@ -18,6 +18,9 @@ public final class Log {
   final List<@Nullable JsonValue> checkpoints = new ArrayList<>();
   @Nullable JsonValue from;
 
+  /** An export's own checkpoint, which signs where it begins, unless the caller said where. */
+  @Nullable JsonValue closing;
+
   /** The receipts are read one at a time, and a second time only if the chain is broken. */
   public Log(Iterable<JsonValue> receipts) {
     this.receipts = receipts;
@@ -48,8 +51,10 @@ public final class Log {
    */
   public Log exportedWith(JsonValue export) {
     JsonObject members = new Members("the export", export).version(EXPORT_VERSION).json();
-    checkpoints.add(members.get("checkpoint"));
-    return from(members.get("from"));
+    closing = members.get("checkpoint");
+    checkpoints.add(closing);
+    from = members.get("from");
+    return this;
   }
 
   /** Requires the receipts to reach the checkpoint's head. Null asks nothing. */
@@ -64,6 +69,7 @@ public final class Log {
   public Log from(@Nullable JsonValue checkpoint) {
     if (checkpoint != null) {
       from = checkpoint;
+      closing = null;
     }
     return this;
   }

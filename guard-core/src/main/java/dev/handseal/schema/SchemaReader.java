@@ -39,6 +39,7 @@ final class SchemaReader {
   private boolean rebased;
   private boolean selects;
   private boolean hasPattern;
+  private @Nullable BadInputException dropped;
 
   SchemaReader(JsonValue document, Patterns patterns, boolean patternsAssert) {
     this.document = document;
@@ -57,6 +58,9 @@ final class SchemaReader {
           add(node, keyword);
         }
       }
+    }
+    if (dropped != null && selects) {
+      throw dropped;
     }
     if (references.size() > 0) {
       findRebasing(document, 0);
@@ -175,6 +179,7 @@ final class SchemaReader {
       if (patternsAssert) {
         throw unusable;
       }
+      dropped = unusable;
       return false;
     }
   }

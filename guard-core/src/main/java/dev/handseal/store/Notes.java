@@ -4,7 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Short texts that are written at once and outside any transaction: a call's ending, until a
- * receipt carries it. No method throws. A note that is lost leaves an ending unknown.
+ * receipt carries it, and a revocation, until it is committed. No method throws. A note that is
+ * lost leaves an ending unknown.
  */
 public interface Notes {
   void put(String key, String note);

@@ -5,6 +5,7 @@ import static dev.handseal.testing.Fixtures.assertContains;
 import static dev.handseal.testing.Fixtures.assertRefuses;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.handseal.async.Task;
@@ -142,6 +143,18 @@ class LedgerTest {
     assertEquals(0, runs.get());
     store.insteadOfCommit = null;
     assertEquals("rcpt-0-00000000", ((Result.Allowed) pay(guard, 10)).receiptId());
+  }
+
+  @Test
+  void aRevocationThatCouldNotBeCommittedIsStoredByTheNextCall() {
+    Guard other = open();
+    grant(10);
+    pay(other, 1);
+    store.insteadOfCommit = () -> Task.failed(new IllegalStateException());
+    assertThrows(IllegalStateException.class, guard::revokeAll);
+    store.insteadOfCommit = null;
+    assertEquals(Reason.GRANT_REVOKED, ((Result.Refused) pay(other, 1)).reason());
+    assertEquals(List.of(), open().activeGrants());
   }
 
   @Test

@@ -198,6 +198,13 @@ class ChainTest {
   }
 
   @Test
+  void droppingAnExportsReceiptsDoesNotPassForAPrune() {
+    JsonObject export = guard.receipts().export();
+    JsonObject emptied = export.with("receipts", json("[]")).with("from", export.get("checkpoint"));
+    assertEquals(new ChainVerdict(0, 0, "seq-mismatch"), check.verify(emptied));
+  }
+
+  @Test
   void aForeignOrForgedCheckpointPrunesNothing() {
     assertRefuses(
         "not of this account's chain",

@@ -139,6 +139,9 @@ class SchemaTest {
 
   @Test
   void anIgnoredPatternFailsNoInputAndNeedNotCompile() {
+    assertRefuses(
+        "does not compile",
+        () -> new Schema(json("{'not':{'pattern':'('}}"), JvmHost.DEFAULT, false));
     JsonValue branches = json("{'oneOf':[{'pattern':'^a'},{'pattern':'^b'}]}");
     assertNull(new Schema(branches, JvmHost.DEFAULT, false).problem(json("'a'")));
     assertNull(new Schema(json("{'pattern':'^a'}"), JvmHost.DEFAULT, false).problem(json("'b'")));

@@ -67,7 +67,7 @@ final class Functions {
   }
 
   private static @Nullable JsonValue checkpoint(JSObject value) {
-    return Js.isUndefined(value) ? null : JsJson.document(value, JsonLimits.document());
+    return Js.isMissing(value) ? null : JsJson.document(value, JsonLimits.document());
   }
 
   /** A long array is copied one receipt at a time, between the verifier's pauses. */

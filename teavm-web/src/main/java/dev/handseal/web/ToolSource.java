@@ -1,6 +1,7 @@
 package dev.handseal.web;
 
 import dev.handseal.BadInputException;
+import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
@@ -50,9 +51,7 @@ final class ToolSource {
         .put("inputSchema", data("inputSchema"))
         .put("annotations", data("annotations"))
         .put("scope", ours(Js.isString(get("scope"))) ? data("scope") : null)
-        .put(
-            "confirm",
-            ours(isFlag(get("confirm")) || Js.isString(get("confirm"))) ? data("confirm") : null)
+        .put("confirm", confirm())
         .put("validate", ours(isFlag(get("validate"))) ? data("validate") : null)
         .put("limit", limit())
         .build();
@@ -63,9 +62,19 @@ final class ToolSource {
     return hasOurType || !intercepted;
   }
 
+  /** An app's own question, such as "Are you sure?", is taken to ask for confirmation. */
+  private @Nullable JsonValue confirm() {
+    return intercepted && Js.isString(get("confirm"))
+        ? JsonLiteral.TRUE
+        : ours(isFlag(get("confirm"))) ? data("confirm") : null;
+  }
+
   private boolean hasLimit(JSObject limit) {
     return Js.isObject(limit)
-        && ours(!Js.isMissing(Js.get(limit, "field")) || !Js.isMissing(Js.get(limit, "max")));
+        && ours(
+            !Js.isMissing(Js.get(limit, "field"))
+                || !Js.isMissing(Js.get(limit, "max"))
+                || Js.isFunction(Js.get(limit, "amount")));
   }
 
   private @Nullable JsonValue limit() {
@@ -78,6 +87,8 @@ final class ToolSource {
       throw new BadInputException("a tool's limit.amount must be a function");
     }
     JSObject data = Js.copy(limit);
+    Js.set(data, "field", Js.get(limit, "field"));
+    Js.set(data, "max", Js.get(limit, "max"));
     Js.set(data, "amount", Js.undefined());
     return JsJson.read(data);
   }

@@ -58,7 +58,7 @@ public final class WebHost implements Host {
     JSObject unicode = compile(source, "u");
     // Generators emit escapes such as \- and \_, which only the older mode accepts.
     JSObject compiled =
-        Js.isUndefined(unicode) && source.indexOf("\\p{") < 0 ? compile(source, "") : unicode;
+        Js.isUndefined(unicode) && !hasDoubtfulEscape(source) ? compile(source, "") : unicode;
     return Js.isUndefined(compiled) ? null : (text, budget) -> test(compiled, text);
   }
 
@@ -81,6 +81,10 @@ public final class WebHost implements Host {
       params = {"source", "flags"},
       script = "try { return new RegExp(source, flags); } catch (e) { return undefined; }")
   private static native JSObject compile(String source, String flags);
+
+  /** The older mode reads such an escape as a plain letter, which is never what was meant. */
+  @JSBody(params = "source", script = "return /\\\\([aeg-jlmo-qyzAC-RT-VX-Z]|u[{])/.test(source);")
+  private static native boolean hasDoubtfulEscape(String source);
 
   @JSBody(
       params = {"pattern", "text"},

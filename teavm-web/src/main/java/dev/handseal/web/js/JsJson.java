@@ -57,11 +57,15 @@ public final class JsJson {
 
   /** Copies a value as {@code JSON.stringify} sends it, which is how an agent gets it. */
   public static JsonValue readAsSent(JSObject value) {
-    JSObject copy = throughText(value);
-    if (Js.isUndefined(copy)) {
-      throw new BadInputException("the value has no JSON form");
+    try {
+      return read(value);
+    } catch (BadInputException notPlainData) {
+      JSObject copy = throughText(value);
+      if (Js.isUndefined(copy)) {
+        throw notPlainData;
+      }
+      return read(copy);
     }
-    return read(copy);
   }
 
   /** Copies a document that may be given as a value or as JSON text. */
