@@ -1,6 +1,5 @@
 package dev.handseal.async;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -15,9 +14,20 @@ import org.jspecify.annotations.Nullable;
  * ports settle their tasks from promises.
  */
 public final class Task<T> {
+  /** A link in the list of actions that wait. Most tasks have one, so it is not an array. */
+  private static final class Waiter {
+    final Runnable action;
+    @Nullable Waiter next;
+
+    Waiter(Runnable action) {
+      this.action = action;
+    }
+  }
+
   private @Nullable T value;
   private @Nullable Throwable failure;
-  private @Nullable List<Runnable> waiting;
+  private @Nullable Waiter first;
+  private @Nullable Waiter last;
 
   /** A task that has succeeded. */
   public static <T> Task<T> of(T value) {
@@ -107,10 +117,11 @@ public final class Task<T> {
     }
     value = result;
     failure = cause;
-    List<Runnable> listeners = waiting;
-    waiting = null;
-    for (int i = 0; listeners != null && i < listeners.size(); i++) {
-      listeners.get(i).run();
+    Waiter waiter = first;
+    first = null;
+    last = null;
+    for (; waiter != null; waiter = waiter.next) {
+      waiter.action.run();
     }
   }
 
@@ -120,10 +131,13 @@ public final class Task<T> {
       action.run();
       return;
     }
-    if (waiting == null) {
-      waiting = new ArrayList<>(1);
+    Waiter waiter = new Waiter(action);
+    if (last == null) {
+      first = waiter;
+    } else {
+      last.next = waiter;
     }
-    waiting.add(action);
+    last = waiter;
   }
 
   /** Calls one of the two once this task has settled. Neither may throw. */

@@ -1,7 +1,6 @@
 package dev.handseal.json;
 
 import dev.handseal.BadInputException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -140,6 +139,27 @@ public final class JsonObject extends JsonValue {
     return new JsonObject(members, given == sorted);
   }
 
+  /**
+   * Like {@link #with} for a new member. The result's canonical text is spliced from this one's,
+   * which spares each signed document a second writing.
+   */
+  public JsonObject extendedBy(String name, JsonValue value) {
+    JsonObject extended = with(name, value);
+    if (size() > 0 && extended.size() > size() && name.compareTo(sorted[0].name) > 0) {
+      StringBuilder tail = new StringBuilder();
+      int place = size();
+      for (; name.compareTo(sorted[place - 1].name) < 0; place--) {
+        sorted[place - 1].write(tail, true, true);
+      }
+      String text = canonical();
+      int cut = text.length() - 1 - tail.toString().length();
+      StringBuilder spliced = new StringBuilder().append(text.substring(0, cut));
+      extended.sorted[place].write(spliced, true, true);
+      extended.canonical = spliced.append(text.substring(cut)).toString();
+    }
+    return extended;
+  }
+
   @Override
   public int depth() {
     return depth;
@@ -157,13 +177,17 @@ public final class JsonObject extends JsonValue {
 
   /** Collects members. A null value leaves its member out. */
   public static final class Builder {
-    private final List<Member> members = new ArrayList<>();
+    private Member[] members = new Member[4];
+    private int size;
 
     private Builder() {}
 
     public Builder put(String name, @Nullable JsonValue value) {
       if (value != null) {
-        members.add(new Member(name, value));
+        if (size == members.length) {
+          members = resized(size * 4);
+        }
+        members[size++] = new Member(name, value);
       }
       return this;
     }
@@ -191,11 +215,16 @@ public final class JsonObject extends JsonValue {
 
     /** Returns the object, or refuses a name that was put twice. */
     public JsonObject build() {
-      Member[] array = new Member[members.size()];
-      for (int i = 0; i < array.length; i++) {
-        array[i] = members.get(i);
+      return new JsonObject(resized(size), false);
+    }
+
+    /** TeaVM's {@code Arrays.copyOf} finds the array's type by reflection. */
+    private Member[] resized(int length) {
+      Member[] copy = new Member[length];
+      for (int i = 0; i < size; i++) {
+        copy[i] = members[i];
       }
-      return new JsonObject(array, false);
+      return copy;
     }
   }
 }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** An immutable JSON value. Two values are equal when their canonical text is. */
 public abstract sealed class JsonValue
     permits JsonArray, JsonLiteral, JsonNumber, JsonObject, JsonString {
-  private @Nullable String canonical;
+  @Nullable String canonical;
 
   /** Returns the RFC 8785 text of this value. */
   public final String canonical() {

@@ -12,6 +12,6 @@ public record SigningKey(String id, Crypto.Signer signer) {
     JsonObject body = document.with("keyId", new JsonString(id));
     return signer
         .sign(body.canonical())
-        .map(signature -> body.with("signature", new JsonString(signature)));
+        .map(signature -> body.extendedBy("signature", new JsonString(signature)));
   }
 }

@@ -44,7 +44,7 @@ public final class Book implements Usage {
   private List<String> spentNonces = new ArrayList<>();
 
   /** Endings that have been noted and await a receipt, and the calls that have none yet. */
-  private List<JsonValue> endings = new ArrayList<>();
+  private final List<JsonValue> endings = new ArrayList<>();
 
   private List<OpenCall> unended = new ArrayList<>();
   private final List<String> endingNotes = new ArrayList<>();
@@ -98,7 +98,7 @@ public final class Book implements Usage {
 
   /** Finds the endings noted since the last transaction, and refunds the released calls. */
   private void collectEndings(double now) {
-    endings = new ArrayList<>();
+    endings.clear();
     unended = new ArrayList<>();
     endingNotes.clear();
     for (int i = 0; i < head.open.size(); i++) {
@@ -210,7 +210,7 @@ public final class Book implements Usage {
   public Task<JsonObject> append(
       CallRecord call, Decision.@Nullable Allow allowed, @Nullable String nonce, double now) {
     JsonObject unsigned = call.receipt(head.chainId, head.position, now, endings);
-    endings = new ArrayList<>();
+    endings.clear();
     head.open = unended;
     if (allowed != null) {
       List<JsonValue> links = new ArrayList<>();
