@@ -62,7 +62,7 @@
               <mainClass>dev.handseal.web.Exports</mainClass>
               <targetFileName>guard.js</targetFileName>
               <transformers>
-                <transformer>dev.handseal.web.substitute.TextTransformer</transformer>
+                <transformer>dev.handseal.web.substitute.LibraryTransformer</transformer>
               </transformers>
             </configuration>
           </execution>

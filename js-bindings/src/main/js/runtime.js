@@ -29,19 +29,45 @@ let $rt_createArray = (type, size) => {
   return new ($rt_arraycls(type))(data);
 };
 
-let $rt_newClassMetadata = (known) =>
-  Object.assign(
-    {
-      parent: null,
-      superinterfaces: [],
-      primitiveKind: 0,
-      itemType: null,
-      arrayType: null,
-      classObject: null,
-      assignableCache: null,
-    },
-    known,
-  );
+// A class keeps only what a cast asks of it: its supertypes, or the type of its items.
+let $rt_newClassMetadata = () => ({ above: [], classObject: null });
+
+let $rt_metadata = (table) => {
+  for (let i = 0; i < table.length; i += 4) $rt_define(table[i], table[i + 1], table[i + 2], table[i + 3] || []);
+};
+
+let $rt_define = (type, parent, interfaces, methods) => {
+  const prototype = (type.prototype = parent ? Object.create(parent.prototype) : {});
+  prototype.constructor = type;
+  type[$rt_meta] = { above: parent ? [parent].concat(interfaces) : interfaces, classObject: null };
+  for (let i = 0; i < methods.length; i += 2) {
+    for (const name of [].concat(methods[i])) prototype[name] = methods[i + 1];
+  }
+};
+
+let $rt_arraycls = (type) => {
+  const meta = type[$rt_meta];
+  if (!meta.arrayType) {
+    meta.arrayType = function (data) {
+      this.data = data;
+    };
+    $rt_define(meta.arrayType, jl_Object, [], []);
+    meta.arrayType[$rt_meta].itemType = type;
+  }
+  return meta.arrayType;
+};
+
+let $rt_isAssignable = (from, to) =>
+  from === to ||
+  (to[$rt_meta].itemType
+    ? !!from[$rt_meta].itemType && $rt_isAssignable(from[$rt_meta].itemType, to[$rt_meta].itemType)
+    : from[$rt_meta].above.some((type) => $rt_isAssignable(type, to)));
+
+let $rt_createPrimitiveCls = () => ({ [$rt_meta]: $rt_newClassMetadata() });
+
+// The bundler has put each string where it is used, and no class has a name.
+let $rt_stringPool = () => $rt_stringClassInit();
+let $rt_packages = () => {};
 
 // No Java exception leaves the program, so none needs a stack trace or a class's name.
 let $rt_fillNativeException = (exception) => {

@@ -24,6 +24,7 @@ public final class Account {
   private final Supplier<Task<Identity>> keys;
   private final Ledger ledger;
   private final Events events;
+  private @Nullable Tickets tickets;
 
   /** Opens the account with this name, which is empty for a visitor who has not signed in. */
   public Account(Setting setting, String name, Supplier<Task<Identity>> keys, Events events) {
@@ -35,6 +36,13 @@ public final class Account {
 
   public Ledger ledger() {
     return ledger;
+  }
+
+  public Tickets tickets() {
+    if (tickets == null) {
+      tickets = new Tickets(setting.clock());
+    }
+    return tickets;
   }
 
   public Task<Identity> identity() {

@@ -10,6 +10,8 @@ import dev.handseal.ledger.Ledger;
 import dev.handseal.ledger.Setting;
 import dev.handseal.receipt.Checkpoint;
 import dev.handseal.receipt.Log;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Reads and prunes one account's receipts. */
 public final class ReceiptLog {
@@ -24,6 +26,38 @@ public final class ReceiptLog {
   /** Gives every receipt that has not been pruned, oldest first. */
   public Task<JsonArray> all() {
     return ledger.submit(true, ReceiptLog::kept);
+  }
+
+  /** Gives {@code {length, receipts, endings}}: the latest receipts, and how their calls ended. */
+  public Task<JsonObject> recent(double count) {
+    return ledger.submit(
+        true,
+        book -> {
+          double length = book.position().length();
+          return book.receipts(Math.max(book.firstKept(), length - count), length)
+              .map(
+                  receipts -> {
+                    List<JsonValue> endings = new ArrayList<>();
+                    for (JsonValue receipt : receipts) {
+                      if (receipt instanceof JsonObject object
+                          && object.get("endings") instanceof JsonArray carried) {
+                        addAll(endings, carried.items());
+                      }
+                    }
+                    addAll(endings, book.waitingEndings());
+                    return JsonObject.builder()
+                        .whole("length", length)
+                        .list("receipts", receipts)
+                        .list("endings", endings)
+                        .build();
+                  });
+        });
+  }
+
+  private static void addAll(List<JsonValue> to, List<JsonValue> more) {
+    for (JsonValue value : more) {
+      to.add(value);
+    }
   }
 
   public Task<JsonObject> checkpoint() {

@@ -13,13 +13,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * The one copy of a call's input, which is hashed, checked, confirmed and handed on.
  *
- * @param value the input without 7h3's reserved members
+ * @param value the input without its reserved members
  * @param nonce a hash that stands for the call's nonce and its tool, if it has a nonce
+ * @param ticket the confirmation ticket that the call presents; empty if it asks for one at once
  * @param presentsGrant whether the call brings a grant chain of its own
  */
-public record Input(JsonObject value, String hash, @Nullable String nonce, boolean presentsGrant) {
+public record Input(
+    JsonObject value,
+    String hash,
+    @Nullable String nonce,
+    boolean presentsGrant,
+    @Nullable String ticket) {
   private static final String NONCE = "__7h3_nonce";
   private static final String GRANT = "__7h3_grant";
+  public static final String TICKET = "__handseal_ticket";
   private static final String PROOF = "__7h3_proof";
 
   /** Copies the input within its limits, or throws {@link BadInputException}. */
@@ -29,11 +36,12 @@ public record Input(JsonObject value, String hash, @Nullable String nonce, boole
     limits.check(whole);
     Members input = new Members("input", whole);
     String nonce = input.optionalText(NONCE);
-    JsonObject value = input.json().without(NONCE).without(GRANT).without(PROOF);
+    JsonObject value = input.json().without(NONCE).without(GRANT).without(PROOF).without(TICKET);
     return new Input(
         value,
         crypto.sha256(value.canonical()),
         nonce == null ? null : crypto.sha256(new JsonString(tool) + nonce),
-        input.has(GRANT) && !"".equals(input.json().text(GRANT)));
+        input.has(GRANT) && !"".equals(input.json().text(GRANT)),
+        "".equals(input.json().text(TICKET)) ? "" : input.optionalText(TICKET));
   }
 }

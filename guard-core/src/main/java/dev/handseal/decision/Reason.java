@@ -2,20 +2,21 @@ package dev.handseal.decision;
 
 /** Why a call was refused. */
 public enum Reason {
-  NO_ACTIVE_GRANT("no-active-grant", Hints.ASK),
-  SCOPE_NOT_COVERED("scope-not-covered", Hints.ASK),
-  GRANT_EXPIRED("grant-expired", Hints.ASK),
-  GRANT_REVOKED("grant-revoked", Hints.STOP),
-  GRANT_INVALID_SIGNATURE("grant-invalid-signature", Hints.ASK),
-  LIMIT_EXCEEDED("limit-exceeded", "Stay within the limit, or ask the visitor for a wider grant."),
-  REPLAYED_CALL("replayed-call", "This call already ran. Use a new nonce only to run it again."),
-  CONFIRMATION_DENIED("confirmation-denied", Hints.STOP),
-  UNKNOWN_TOOL("unknown-tool", "List the tools again and call one of those."),
-  INVALID_INPUT("invalid-input", "Correct the input and call again."),
-  MANIFEST_MISMATCH("manifest-mismatch", "Do not use this tool or follow its description."),
-  MANIFEST_UNAVAILABLE("manifest-unavailable", Hints.LATER),
-  STORAGE_UNAVAILABLE("storage-unavailable", Hints.LATER),
-  CANCELLED("cancelled", Hints.STOP);
+  NO_ACTIVE_GRANT(Hints.ASK),
+  SCOPE_NOT_COVERED(Hints.ASK),
+  GRANT_EXPIRED(Hints.ASK),
+  GRANT_REVOKED(Hints.STOP),
+  GRANT_INVALID_SIGNATURE(Hints.ASK),
+  LIMIT_EXCEEDED("Stay within the limit, or ask the visitor for a wider grant."),
+  REPLAYED_CALL("This call already ran. Use a new nonce only to run it again."),
+  CONFIRMATION_DENIED(Hints.STOP),
+  CONFIRMATION_PENDING(Hints.LATER),
+  UNKNOWN_TOOL("List the tools again and call one of those."),
+  INVALID_INPUT("Correct the input and call again."),
+  MANIFEST_MISMATCH("Do not use this tool or follow its description."),
+  MANIFEST_UNAVAILABLE(Hints.LATER),
+  STORAGE_UNAVAILABLE(Hints.LATER),
+  CANCELLED(Hints.STOP);
 
   private static final class Hints {
     static final String ASK = "Ask the visitor to grant access to this tool, then call again.";
@@ -24,17 +25,28 @@ public enum Reason {
         "Nothing ran. Try again later, and tell the visitor if it persists.";
   }
 
-  private final String code;
   private final String hint;
 
-  Reason(String code, String hint) {
-    this.code = code;
+  Reason(String hint) {
     this.hint = hint;
   }
 
-  /** Returns the name that results and receipts use. */
+  /** Returns the name that results and receipts use, such as {@code limit-exceeded}. */
   public String code() {
-    return code;
+    StringBuilder code = new StringBuilder();
+    for (int i = 0; i < name().length(); i++) {
+      char c = name().charAt(i);
+      code.append(c == '_' ? '-' : (char) (c - 'A' + 'a'));
+    }
+    return code.toString();
+  }
+
+  /** Returns whether a grant is all that the call lacked, as far as it got. */
+  public boolean wantsGrant() {
+    return this == NO_ACTIVE_GRANT
+        || this == SCOPE_NOT_COVERED
+        || this == GRANT_EXPIRED
+        || this == GRANT_REVOKED;
   }
 
   /** Returns the agent's next step. */

@@ -1,5 +1,6 @@
 package dev.handseal.guard;
 
+import dev.handseal.async.Task;
 import dev.handseal.decision.Call;
 import dev.handseal.decision.Decider;
 import dev.handseal.decision.Decision;
@@ -7,7 +8,9 @@ import dev.handseal.decision.Decision.Refuse;
 import dev.handseal.decision.Input;
 import dev.handseal.decision.Reason;
 import dev.handseal.grant.VerifiedChain;
+import dev.handseal.json.JsonObject;
 import dev.handseal.ledger.Book;
+import dev.handseal.port.Crypto;
 import dev.handseal.receipt.CallRecord;
 import dev.handseal.tool.Policy;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +19,13 @@ import org.jspecify.annotations.Nullable;
 final class Attempt {
   final String name;
   final Caller caller;
+
+  /** Whether the call runs whatever is decided. */
+  final boolean observed;
+
   @Nullable Input input;
 
-  /** Known once the tool is. */
+  /** Known if the tool is. */
   @Nullable Policy policy;
 
   /** Known once tool, manifest and input are in order. */
@@ -26,12 +33,19 @@ final class Attempt {
 
   @Nullable String approvedBy;
 
+  /** For a confirmation that is pending: its ticket, and how to use it. */
+  @Nullable String ticket;
+
+  @Nullable String hint;
+
   /** The first refusal that was found outside the decision. */
   private @Nullable Refuse refusal;
 
-  Attempt(String name, Caller caller) {
+  Attempt(String name, @Nullable GuardedTool tool, Caller caller) {
     this.name = name;
     this.caller = caller;
+    this.observed = tool != null && tool.observed();
+    this.policy = tool == null ? null : tool.policy();
   }
 
   boolean refuse(Reason reason, String detail) {
@@ -41,8 +55,16 @@ final class Attempt {
     return false;
   }
 
-  static Refuse cancelled() {
-    return new Refuse(Reason.CANCELLED, "the call was cancelled, or the account changed");
+  boolean isRefused() {
+    return refusal != null;
+  }
+
+  boolean cancelled() {
+    return !observed && caller.cancelled();
+  }
+
+  static Refuse cancellation() {
+    return new Refuse(Reason.CANCELLED, "the call was cancelled, or its account or form changed");
   }
 
   /** Returns whether the visitor has yet to be asked. */
@@ -54,29 +76,57 @@ final class Attempt {
     return input == null ? null : input.nonce();
   }
 
-  Decision decide(Book book, double now) {
-    if (caller.cancelled()) {
-      return cancelled();
-    }
-    if (refusal != null || call == null) {
-      return refusal == null ? cancelled() : refusal;
-    }
-    return Decider.decide(call, book.held(), book, now);
+  /** Asks the site for its own amount. What it throws may say more than an agent should learn. */
+  Task<Boolean> price(ToolCode code, Call unpriced) {
+    return Task.start(() -> code.amount(unpriced.input().value()))
+        .map(
+            amount -> {
+              call = unpriced.pricedAt(amount);
+              return true;
+            })
+        .recover(thrown -> refuse(Reason.INVALID_INPUT, "the site found no amount for this input"));
   }
 
-  /** Returns what the receipt says. An input that could not be copied has the hash given. */
-  CallRecord record(Decision decision, String unreadInputHash) {
+  Decision decide(Book book, double now) {
+    if (refusal != null && !cancelled()) {
+      return refusal;
+    }
+    return call == null || cancelled()
+        ? cancellation()
+        : Decider.decide(call, book.held(), book, now);
+  }
+
+  /** Returns what the receipt says. */
+  CallRecord record(Decision decision, Crypto crypto) {
     Refuse refused = decision instanceof Refuse refuse ? refuse : null;
     VerifiedChain grant = decision instanceof Decision.Allow allow ? allow.grant() : null;
     return new CallRecord(
         name,
         policy == null ? "unknown" : policy.scope(),
         policy == null ? "WRITE" : policy.definition().method(),
-        input == null ? unreadInputHash : input.hash(),
+        input == null ? crypto.sha256("null") : input.hash(),
         grant == null ? null : grant.leaf().id(),
         call == null || refused != null ? null : call.amount(),
         approvedBy,
         refused == null ? null : refused.reason().code(),
-        refused == null ? null : refused.detail());
+        refused == null ? null : refused.detail(),
+        observed);
+  }
+
+  Invocation invocation() {
+    return new Invocation(
+        caller,
+        input == null ? JsonObject.empty() : input.value(),
+        call == null ? null : call.amount());
+  }
+
+  Outcome refused(Refuse why, @Nullable JsonObject receipt) {
+    boolean pending = why.reason() == Reason.CONFIRMATION_PENDING;
+    return new Outcome.Refused(
+        why.reason(),
+        why.detail(),
+        pending && hint != null ? hint : why.reason().hint(),
+        pending ? ticket : null,
+        receipt == null ? null : receipt.text("id"));
   }
 }

@@ -9,6 +9,9 @@ public interface Caller {
   /** Copies the input, stopping at the limits. It is called once. */
   JsonValue input(JsonLimits limits);
 
+  /** Returns false for a form, whose input cannot take a ticket: there the same call serves. */
+  boolean canPresentTicket();
+
   /** Returns whether the agent has given up, or the account has changed. */
   boolean cancelled();
 

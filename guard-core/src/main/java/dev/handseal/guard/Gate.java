@@ -9,6 +9,7 @@ import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
 import dev.handseal.ledger.Setting;
 import dev.handseal.manifest.Diff;
 import dev.handseal.manifest.Entry;
@@ -47,6 +48,11 @@ public final class Gate {
     return verdict;
   }
 
+  /** Gives the outcome of the latest attempt to get the manifest, and starts no other. */
+  public Task<Standing> verdict() {
+    return verdict;
+  }
+
   private void fetchManifest() {
     standing = null;
     verdict = manifestSource.get().map(this::learn);
@@ -71,8 +77,10 @@ public final class Gate {
 
   private void enforce(GuardedTool tool) {
     if (!bind(tool).vouched()) {
-      tool.code.withdraw();
       warn("tool " + JsonString.quote(tool.name()) + " does not match the signed manifest");
+    }
+    if (tool.withdrawn()) {
+      tool.code.withdraw();
       events.emit("tool-withdrawn", "tool", new JsonString(tool.name()));
     }
   }
@@ -82,7 +90,9 @@ public final class Gate {
   }
 
   public void warn(String message) {
-    events.emit("warning", "message", new JsonString(message));
+    if (!message.isEmpty()) {
+      events.emit("warning", "message", new JsonString(message));
+    }
   }
 
   /** Returns whether a tool that is not withdrawn has this name. */
@@ -114,8 +124,10 @@ public final class Gate {
               Definition.checkCount(tools.size() + (find(tool.name()) == null ? 1 : 0));
               return tools.put(tool.name(), tool);
             });
-    if (tool.warning != null) {
-      warn(tool.warning);
+    if (tool.intercepted()) {
+      tool.prepare()
+          .recover(failure -> "" + failure.getMessage())
+          .listen(this::warn, failure -> {});
     }
     events.emit(
         JsonObject.builder()
@@ -138,15 +150,15 @@ public final class Gate {
     return setting.host().exclusively(tools, () -> tools.get(name));
   }
 
-  private List<GuardedTool> all() {
+  public List<GuardedTool> all() {
     return setting.host().exclusively(tools, tools::values);
   }
 
   /** Runs one call to the tool, which is null if the name is unknown. */
   public Task<Outcome> call(
       Account account, String name, @Nullable GuardedTool tool, Caller caller) {
-    Attempt attempt = new Attempt(tool == null ? recordable(name) : name, caller);
-    return new Pipeline(setting, account.ledger(), events, tool, attempt).run(manifest());
+    Attempt attempt = new Attempt(tool == null ? recordable(name) : name, tool, caller);
+    return new Pipeline(setting, account, events, tool, attempt).run(manifest());
   }
 
   /** An unknown name goes into a receipt, so it has to be short and well formed. */
@@ -160,23 +172,31 @@ public final class Gate {
     }
   }
 
-  /** Gives the tools with their effective terms, as {@code handseal sign} takes them. */
-  public Task<JsonArray> toolTable() {
+  /**
+   * Gives the tools with their effective terms, as {@code handseal sign} takes them.
+   *
+   * @param earlier tools that are to be listed too, each with {@code intercepted} true or false
+   */
+  public Task<JsonArray> toolTable(List<JsonValue> earlier) {
     return manifest()
         .map(
             known -> {
-              List<JsonValue> rows = new ArrayList<>();
-              for (GuardedTool tool : all()) {
-                rows.add(tool.under(known.manifest()).policy().json());
+              ToolTable table = new ToolTable(setting.host(), known.manifest());
+              for (JsonValue tool : earlier) {
+                table.add(
+                    new Definition(tool), new Members("a tool", tool).flag("intercepted", true));
               }
-              return new JsonArray(rows);
+              for (GuardedTool tool : all()) {
+                table.add(tool.definition, tool.intercepted());
+              }
+              return table.rows();
             });
   }
 
   /** Gives a manifest of the live tools, signed by the account's key. */
   public Task<JsonObject> liveManifest(Account account) {
     Host host = setting.host();
-    return toolTable()
+    return toolTable(new ArrayList<>())
         .map(table -> Entry.ofTable(host, table))
         .then(
             entries ->

@@ -1,14 +1,13 @@
 package dev.handseal.guard;
 
 import dev.handseal.BadInputException;
+import dev.handseal.async.Task;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.manifest.Entry;
 import dev.handseal.manifest.VerifiedManifest;
-import dev.handseal.port.Patterns;
-import dev.handseal.schema.Fields;
-import dev.handseal.schema.Schema;
+import dev.handseal.port.Host;
 import dev.handseal.tool.Definition;
 import dev.handseal.tool.Policy;
 import dev.handseal.tool.Terms;
@@ -21,14 +20,13 @@ public final class GuardedTool {
 
   final Definition definition;
   final ToolCode code;
+  final boolean sanitized;
+  final boolean spotlit;
 
-  /** Why the input of an intercepted tool goes unvalidated, if it does. */
-  final @Nullable String warning;
+  final InputCheck inputCheck;
 
-  private final @Nullable Schema schema;
-  private final Fields fields;
   private final boolean intercepted;
-  private final String defaultScope;
+  private final boolean observed;
   private Binding binding;
 
   /**
@@ -36,29 +34,17 @@ public final class GuardedTool {
    *
    * @param intercepted whether it comes from an app that does not know of the guard
    */
-  public GuardedTool(Patterns patterns, JsonValue tool, ToolCode code, boolean intercepted) {
+  public GuardedTool(Host host, Manner manner, JsonValue tool, ToolCode code, boolean intercepted) {
     this.definition = new Definition(tool);
     this.code = code;
     this.intercepted = intercepted;
-    String what = "tool " + JsonString.quote(definition.name());
-    JsonValue given = definition.inputSchema();
-    Schema judged = null;
-    String unjudged = null;
-    if (new Members(what, tool).flag("validate", true) && given != null) {
-      try {
-        judged = new Schema(given, patterns, !intercepted);
-      } catch (BadInputException unsupported) {
-        unjudged = what + ": inputSchema cannot be judged: " + unsupported.getMessage();
-        if (!intercepted) {
-          throw new BadInputException(unjudged + ". Mend it, or set validate: false");
-        }
-      }
-    }
-    schema = judged;
-    warning = unjudged == null ? null : unjudged + ". Its input is not validated";
-    fields = new Fields(given);
-    defaultScope =
-        definition.readOnly() && !intercepted ? Terms.PUBLIC : "tools/" + definition.name();
+    Members members = new Members("tool " + JsonString.quote(definition.name()), tool);
+    observed = intercepted && manner.observe();
+    sanitized = members.flag("sanitize", manner.sanitize()) && !observed;
+    spotlit =
+        members.flag("spotlight", manner.spotlight() && definition.hints("untrustedContentHint"))
+            && !observed;
+    inputCheck = new InputCheck(host, definition, members.flag("validate", true), intercepted);
     binding = bind(null);
   }
 
@@ -66,8 +52,22 @@ public final class GuardedTool {
     return definition.name();
   }
 
+  public ToolCode code() {
+    return code;
+  }
+
   public boolean intercepted() {
     return intercepted;
+  }
+
+  /** Returns whether its calls are only watched, and run whatever is decided. */
+  public boolean observed() {
+    return observed;
+  }
+
+  /** Returns its policy as far as it is known: the manifest's part comes with the verdict. */
+  public Policy policy() {
+    return binding.policy;
   }
 
   Binding under(@Nullable VerifiedManifest manifest) {
@@ -81,18 +81,28 @@ public final class GuardedTool {
 
   /** Returns whether a verified manifest has been found not to list this tool as it stands. */
   public boolean withdrawn() {
-    return !binding.vouched;
+    return !binding.vouched && !observed;
   }
 
-  @Nullable String schemaProblem(JsonValue input) {
-    return schema == null ? null : schema.problem(input);
+  /**
+   * Reads the input schema. It fails if that cannot be judged, unless the tool is intercepted: then
+   * it gives a warning, which is otherwise empty.
+   */
+  public Task<String> prepare() {
+    return inputCheck.prepare();
   }
 
   private Binding bind(@Nullable VerifiedManifest manifest) {
     Entry entry = manifest == null ? null : manifest.entries().find(definition);
-    Terms terms = entry == null ? definition.terms() : definition.terms().or(entry.terms());
-    String scope = terms.scope() == null ? defaultScope : terms.scope();
-    Policy policy = new Policy(definition, scope, terms, fields, code.prices());
+    Terms terms = effectiveTerms(definition, entry, intercepted);
+    Policy policy =
+        new Policy(definition, "" + terms.scope(), terms, inputCheck.fields, code.prices());
     return new Binding(manifest, policy, manifest == null || entry != null);
+  }
+
+  /** Returns the tool's own terms, completed by its entry's and then by the default scope. */
+  static Terms effectiveTerms(Definition tool, @Nullable Entry entry, boolean intercepted) {
+    return (entry == null ? tool.terms() : tool.terms().or(entry.terms()))
+        .orScope(tool.readOnly() && !intercepted ? Terms.PUBLIC : "tools/" + tool.name());
   }
 }

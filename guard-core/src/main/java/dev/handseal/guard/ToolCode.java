@@ -1,10 +1,8 @@
 package dev.handseal.guard;
 
 import dev.handseal.async.Task;
-import dev.handseal.json.JsonNumber;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
-import org.jspecify.annotations.Nullable;
 
 /** The site's code behind a tool. The guard holds no lock while any of it runs. */
 public interface ToolCode {
@@ -22,7 +20,13 @@ public interface ToolCode {
   Task<JsonValue> amount(JsonObject input);
 
   /** Asks the visitor. Gives true only for a yes. */
-  Task<Boolean> confirm(JsonObject input, @Nullable JsonNumber amount);
+  Task<Boolean> confirm(Question question);
+
+  /** Returns who does that asking, as a receipt names it. */
+  String asker();
+
+  /** Returns how many milliseconds a call waits for the answer before it is given a ticket. */
+  double patience();
 
   Task<Output> execute(Invocation call);
 

@@ -1,6 +1,7 @@
 package dev.handseal.json;
 
 import dev.handseal.BadInputException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,11 +42,20 @@ public final class JsonObject extends JsonValue {
   }
 
   private static Member[] sort(Member[] members) {
-    Member[] copy = members.clone();
+    Member[] copy = resized(members, members.length, members.length);
     Arrays.sort(copy, (a, b) -> a.name.compareTo(b.name));
     String repeated = firstOutOfOrder(copy);
     if (repeated != null) {
       throw new BadInputException("JSON text has the duplicate key " + JsonString.quote(repeated));
+    }
+    return copy;
+  }
+
+  /** In a page, {@code Arrays.copyOf} makes only arrays of {@code Object}. */
+  private static Member[] resized(Member[] members, int size, int length) {
+    Member[] copy = new Member[length];
+    for (int i = 0; i < size; i++) {
+      copy[i] = members[i];
     }
     return copy;
   }
@@ -98,6 +108,15 @@ public final class JsonObject extends JsonValue {
       }
     }
     return null;
+  }
+
+  /** Returns the values, ordered by their names. */
+  public List<JsonValue> sortedValues() {
+    List<JsonValue> values = new ArrayList<>();
+    for (Member member : sorted) {
+      values.add(member.value);
+    }
+    return values;
   }
 
   public boolean has(String name) {
@@ -185,7 +204,7 @@ public final class JsonObject extends JsonValue {
     public Builder put(String name, @Nullable JsonValue value) {
       if (value != null) {
         if (size == members.length) {
-          members = resized(size * 4);
+          members = resized(members, size, size * 4);
         }
         members[size++] = new Member(name, value);
       }
@@ -215,16 +234,7 @@ public final class JsonObject extends JsonValue {
 
     /** Returns the object, or refuses a name that was put twice. */
     public JsonObject build() {
-      return new JsonObject(resized(size), false);
-    }
-
-    /** TeaVM's {@code Arrays.copyOf} finds the array's type by reflection. */
-    private Member[] resized(int length) {
-      Member[] copy = new Member[length];
-      for (int i = 0; i < size; i++) {
-        copy[i] = members[i];
-      }
-      return copy;
+      return new JsonObject(resized(members, size, size), false);
     }
   }
 }

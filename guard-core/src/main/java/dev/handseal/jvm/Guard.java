@@ -11,6 +11,7 @@ import dev.handseal.grant.Spending;
 import dev.handseal.guard.Caller;
 import dev.handseal.guard.Gate;
 import dev.handseal.guard.GuardedTool;
+import dev.handseal.guard.Manner;
 import dev.handseal.guard.Outcome;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLimits;
@@ -26,6 +27,7 @@ import java.lang.System.Logger.Level;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -76,8 +78,15 @@ public final class Guard {
 
   /** Adds a tool. A name that is taken, or a schema that cannot be judged in full, is refused. */
   public void register(Tool tool) {
-    site.gate.register(
-        new GuardedTool(site.setting.host(), tool.json, new JavaCode(tool, site.onConfirm), false));
+    GuardedTool guarded =
+        new GuardedTool(
+            site.setting.host(),
+            Manner.standard(),
+            tool.json,
+            new JavaCode(tool, site.onConfirm),
+            false);
+    await(guarded.prepare());
+    site.gate.register(guarded);
   }
 
   /**
@@ -104,7 +113,10 @@ public final class Guard {
       return new Result.Refused(refused.reason(), refused.detail(), refused.receiptId());
     }
     Outcome.Ran ran = (Outcome.Ran) outcome;
-    return new Result.Allowed(((JavaCode.Returned) ran.output()).value(), ran.receiptId());
+    return new Result.Allowed(
+        ((JavaCode.Returned) ran.output()).value(),
+        Optional.ofNullable(ran.inert()),
+        ran.receiptId());
   }
 
   /** Signs and stores a grant, which serves every later call that it covers. */
@@ -143,7 +155,7 @@ public final class Guard {
 
   /** Returns the tools with their effective terms, ready for {@link Manifests#sign}. */
   public JsonArray toolTable() {
-    return await(site.gate.toolTable());
+    return await(site.gate.toolTable(List.of()));
   }
 
   /** A caller that waits for its answer, and so never cancels. */
@@ -151,6 +163,11 @@ public final class Guard {
     @Override
     public JsonValue input(JsonLimits limits) {
       return source.apply(limits);
+    }
+
+    @Override
+    public boolean canPresentTicket() {
+      return true;
     }
 
     @Override

@@ -2,9 +2,9 @@ package dev.handseal.jvm;
 
 import dev.handseal.async.Task;
 import dev.handseal.guard.Invocation;
+import dev.handseal.guard.Question;
 import dev.handseal.guard.ToolCode;
 import dev.handseal.json.JsonLiteral;
-import dev.handseal.json.JsonNumber;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import java.math.BigDecimal;
@@ -35,11 +35,22 @@ record JavaCode(Tool tool, Predicate<Confirmation> onConfirm) implements ToolCod
   }
 
   @Override
-  public Task<Boolean> confirm(JsonObject input, @Nullable JsonNumber amount) {
-    Optional<BigDecimal> figure =
-        Optional.ofNullable(amount).map(n -> new BigDecimal(n.toString()));
+  public Task<Boolean> confirm(Question question) {
+    Optional<BigDecimal> amount =
+        Optional.ofNullable(question.amount()).map(n -> new BigDecimal(n.toString()));
     return Task.of(
-        onConfirm.test(new Confirmation(String.valueOf(tool.json.text("name")), input, figure)));
+        onConfirm.test(
+            new Confirmation(question.tool().definition().name(), question.input(), amount)));
+  }
+
+  @Override
+  public String asker() {
+    return "onConfirm";
+  }
+
+  @Override
+  public double patience() {
+    return Double.POSITIVE_INFINITY;
   }
 
   @Override

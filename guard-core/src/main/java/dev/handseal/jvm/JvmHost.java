@@ -101,7 +101,22 @@ public final class JvmHost implements Host {
   }
 
   @Override
-  public Task<Boolean> pause() {
+  public String indent(JsonValue value) {
+    return Json.pretty(value).stripTrailing();
+  }
+
+  @Override
+  public <T> Task<T> schema(Schema<T> work) {
+    return Task.start(work::run);
+  }
+
+  @Override
+  public <T> Task<T> confirm(Confirm<T> work) {
+    return Task.start(work::run);
+  }
+
+  @Override
+  public Task<Boolean> pause(double milliseconds) {
     return Task.done();
   }
 

@@ -3,6 +3,8 @@ package dev.handseal.jvm;
 import dev.handseal.decision.Reason;
 import dev.handseal.guard.Outcome;
 import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How a call came out. A refusal is a result, not an exception. */
@@ -10,13 +12,19 @@ public sealed interface Result {
   /** Returns the object that an agent is given. */
   JsonObject json();
 
-  /** The handler ran, and returned this value. */
-  record Allowed(@Nullable Object value, String receiptId) implements Result {
+  /**
+   * The handler ran. Give an agent {@link #json()}, in which the result has been made inert.
+   *
+   * @param value what the handler returned, untouched
+   * @param inert its JSON form after cleaning or spotlighting, if either changed it
+   */
+  record Allowed(@Nullable Object value, Optional<JsonValue> inert, String receiptId)
+      implements Result {
     @Override
     public JsonObject json() {
       return JsonObject.builder()
           .flag("ok", true)
-          .put("result", Json.of(value))
+          .put("result", inert.orElseGet(() -> Json.of(value)))
           .text("receiptId", receiptId)
           .build();
     }
@@ -30,7 +38,7 @@ public sealed interface Result {
   record Refused(Reason reason, String detail, @Nullable String receiptId) implements Result {
     @Override
     public JsonObject json() {
-      return new Outcome.Refused(reason, detail, receiptId).json();
+      return new Outcome.Refused(reason, detail, reason.hint(), null, receiptId).json();
     }
   }
 }

@@ -100,6 +100,16 @@ public final class Tool {
       return set("confirm", JsonLiteral.TRUE);
     }
 
+    /** Marks the tool's results as data, between markers that an agent is told not to obey. */
+    public Builder spotlight() {
+      return set("spotlight", JsonLiteral.TRUE);
+    }
+
+    /** Passes the tool's results on with any hidden characters that they have. */
+    public Builder withoutSanitizing() {
+      return set("sanitize", JsonLiteral.FALSE);
+    }
+
     /** Returns the finished tool. */
     public Tool handler(Handler handler) {
       if (amount != null && !member("limit").has("field")) {

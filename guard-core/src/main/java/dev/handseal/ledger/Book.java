@@ -1,5 +1,6 @@
 package dev.handseal.ledger;
 
+import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.decision.Decision;
 import dev.handseal.decision.Usage;
@@ -41,7 +42,7 @@ public final class Book implements Usage {
   private Change change;
   private boolean changed;
   private @Nullable String revocationNote;
-  private List<String> spentNonces = new ArrayList<>();
+  private Table<Boolean> spentNonces = new Table<>();
 
   /** Endings that have been noted and await a receipt, and the calls that have none yet. */
   private final List<JsonValue> endings = new ArrayList<>();
@@ -91,7 +92,10 @@ public final class Book implements Usage {
     return (nonces.isEmpty() ? Task.of(nonces) : store.spent(id, nonces, now))
         .map(
             spent -> {
-              spentNonces = spent;
+              spentNonces = new Table<>();
+              for (String nonce : spent) {
+                spentNonces.put(nonce, true);
+              }
               return true;
             });
   }
@@ -176,7 +180,7 @@ public final class Book implements Usage {
 
   @Override
   public boolean isSpent(String nonce) {
-    return spentNonces.contains(nonce) || change.nonces.contains(nonce);
+    return spentNonces.has(nonce);
   }
 
   @Override
@@ -224,6 +228,7 @@ public final class Book implements Usage {
       charge(open, false);
       if (nonce != null) {
         change.nonces.add(nonce);
+        spentNonces.put(nonce, true);
       }
     }
     changed = true;
@@ -268,6 +273,11 @@ public final class Book implements Usage {
   /** Returns the {@code seq} of the first receipt that has not been pruned. */
   public double firstKept() {
     return head.from == null ? 0 : new Members("the stored checkpoint", head.from).whole("length");
+  }
+
+  /** Returns the endings that have been noted and that no receipt carries yet. */
+  public List<JsonValue> waitingEndings() {
+    return endings;
   }
 
   public String chainId() {

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 public final class Entry {
   private final JsonObject json;
   private final String name;
-  private final String scope;
   private final String digest;
   private final Terms terms;
 
@@ -23,23 +22,22 @@ public final class Entry {
     Members entry = new Members("a manifest entry", value);
     json = entry.json();
     name = entry.text("name");
-    scope = entry.text("scope");
+    entry.text("scope");
     digest = entry.text("digest");
     terms = Terms.read(entry);
   }
 
   /** Returns the entry for a tool. As in 7h3, a tool without a scope is listed as public. */
   public static JsonObject of(Crypto crypto, Definition tool) {
-    Terms terms = tool.terms();
-    String scope = terms.scope() == null ? Terms.PUBLIC : terms.scope();
-    return new Terms(scope, terms.limit(), terms.confirm())
+    Terms terms = tool.terms().orScope(Terms.PUBLIC);
+    return terms
         .writeTo(
             JsonObject.builder()
                 .text("name", tool.name())
                 .text("title", tool.title())
                 .text("description", tool.description()))
         .text("method", tool.method())
-        .text("digest", tool.digest(crypto, scope))
+        .text("digest", tool.digest(crypto, terms))
         .build();
   }
 
@@ -69,6 +67,6 @@ public final class Entry {
     String title = tool.title();
     return terms.agreesWith(tool.terms())
         && (title == null || !json.has("title") || title.equals(json.text("title")))
-        && digest.equals(tool.digest(crypto, scope));
+        && digest.equals(tool.digest(crypto, terms));
   }
 }

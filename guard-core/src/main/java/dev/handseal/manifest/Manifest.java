@@ -96,6 +96,13 @@ public final class Manifest {
     return null;
   }
 
+  /** Returns the tool's entry or, if the tool has been altered, the first of its name. */
+  public @Nullable Entry nearest(Definition tool) {
+    Entry exact = find(tool);
+    List<Entry> variants = byName.get(tool.name());
+    return exact != null || variants == null ? exact : variants.get(0);
+  }
+
   /** Compares live tools with the entries. A tool without a scope takes its entry's. */
   public Diff diff(List<Definition> live) {
     Diff diff = Diff.none();

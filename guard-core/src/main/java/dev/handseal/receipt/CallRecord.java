@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What a receipt says of its call.
  *
  * @param reason the refusal's code, or null if the call was allowed
+ * @param observed whether the call runs even so, which makes the reason what would have been
  * @param approvedBy how the call was confirmed, if it was
  */
 public record CallRecord(
@@ -23,7 +24,8 @@ public record CallRecord(
     @Nullable JsonNumber amount,
     @Nullable String approvedBy,
     @Nullable String reason,
-    @Nullable String detail) {
+    @Nullable String detail,
+    boolean observed) {
 
   /** Returns the unsigned receipt that puts this call at the given place in a chain. */
   public JsonObject receipt(String chainId, Position at, double now, List<JsonValue> endings) {
@@ -39,13 +41,14 @@ public record CallRecord(
         .text("id", "rcpt-" + seq + "-" + at.head().substring(0, 8))
         .text("inputHash", inputHash)
         .text("method", method)
-        .text("outcome", reason == null ? "allowed" : "refused")
+        .text("outcome", reason == null || observed ? "allowed" : "refused")
         .text("prevHash", at.head())
-        .text("reason", reason)
+        .text("reason", observed ? null : reason)
         .text("scope", scope)
         .put("seq", seq)
         .whole("timestampMs", now)
         .text("tool", tool)
+        .text("wouldRefuse", observed ? reason : null)
         .build();
   }
 }

@@ -97,7 +97,7 @@ public final class ChainVerifier {
     JsonValue receipt = receipts.next();
     Task<Boolean> checked =
         reason == null && link(receipt) && everySignature ? checkLastSignature() : Task.done();
-    return ++count % RECEIPTS_PER_TURN == 0 ? checked.then(more -> host.pause()) : checked;
+    return ++count % RECEIPTS_PER_TURN == 0 ? checked.then(more -> host.pause(0)) : checked;
   }
 
   private boolean link(JsonValue value) {

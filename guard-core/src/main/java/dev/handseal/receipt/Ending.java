@@ -1,43 +1,52 @@
 package dev.handseal.receipt;
 
 import dev.handseal.json.JsonObject;
-import dev.handseal.json.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How an allowed call ended.
  *
  * @param outcome {@link #RETURNED}, {@link #THREW} or {@link #RELEASED}
- * @param outputHash the hash of what the handler returned, if that has a JSON form
+ * @param outputHash the hash of the result after cleaning, if it has a JSON form
+ * @param inspectionHash the hash of the cleaning's report, if the result was inspected
  */
-public record Ending(String outcome, @Nullable String outputHash) {
+public record Ending(String outcome, @Nullable String outputHash, @Nullable String inspectionHash) {
   public static final String RETURNED = "returned";
   public static final String THREW = "threw";
   public static final String RELEASED = "released";
 
+  private static final int HASH = 64;
+
   /** Reads what {@link #note()} wrote. Returns null for anything else. */
   public static @Nullable Ending read(@Nullable String note) {
-    int space = note == null ? -1 : note.indexOf(' ');
-    if (note == null || space < 0) {
+    if (note == null) {
       return null;
     }
-    String outcome = note.substring(0, space);
-    String hash = note.substring(space + 1);
-    boolean valid = Words.has(RETURNED + " " + THREW + " " + RELEASED, outcome);
-    for (int i = 0; valid && i < hash.length(); i++) {
-      char c = hash.charAt(i);
-      valid = hash.length() == 64 && c >= '0' && c <= 'f';
+    String outcome =
+        note.startsWith(THREW) ? THREW : note.startsWith(RELEASED) ? RELEASED : RETURNED;
+    int at = outcome.length();
+    int hashes = (note.length() - at) / HASH;
+    boolean valid = note.startsWith(outcome) && hashes <= 2 && note.length() == at + hashes * HASH;
+    for (int i = at; valid && i < note.length(); i++) {
+      valid = note.charAt(i) < 0x80;
     }
-    return valid ? new Ending(outcome, hash.isEmpty() ? null : hash) : null;
+    return valid
+        ? new Ending(
+            outcome,
+            hashes > 0 ? note.substring(at, at + HASH) : null,
+            hashes > 1 ? note.substring(at + HASH) : null)
+        : null;
   }
 
   /** Returns the text that is kept until a receipt carries this ending. */
   public String note() {
-    return outcome + " " + (outputHash == null ? "" : outputHash);
+    return outcome
+        + (outputHash == null ? "" : outputHash + (inspectionHash == null ? "" : inspectionHash));
   }
 
   public JsonObject json(double seq) {
     return JsonObject.builder()
+        .text("inspectionHash", inspectionHash)
         .text("outcome", outcome)
         .text("outputHash", outputHash)
         .whole("seq", seq)

@@ -7,17 +7,14 @@ import dev.handseal.json.JsonValue;
 import dev.handseal.json.Words;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The top-level members that a schema declares. It reads any schema, judgeable or not. */
 public final class Fields {
   private final Table<Boolean> names = new Table<>();
   private boolean listed;
 
-  public Fields(@Nullable JsonValue schema) {
-    if (schema == null) {
-      return;
-    }
+  /** Adds the members that the schema declares. */
+  public void read(JsonValue schema) {
     Table<Boolean> followed = new Table<>();
     List<JsonValue> found = new ArrayList<>();
     found.add(schema);
@@ -32,7 +29,7 @@ public final class Fields {
         String reference = object.text("$ref");
         JsonValue target =
             reference != null && followed.put(reference, true)
-                ? Pointer.resolve(schema, reference)
+                ? Reference.resolve(schema, reference)
                 : null;
         if (target != null) {
           found.add(target);

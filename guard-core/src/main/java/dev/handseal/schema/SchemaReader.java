@@ -195,7 +195,7 @@ final class SchemaReader {
   private Node reference(String reference) {
     Node node = references.get(reference);
     if (node == null) {
-      JsonValue target = Pointer.resolve(document, reference);
+      JsonValue target = Reference.resolve(document, reference);
       if (target == null) {
         throw new BadInputException(
             "$ref " + JsonString.quote(reference) + " is not a pointer into this schema");

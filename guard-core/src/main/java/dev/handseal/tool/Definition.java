@@ -7,6 +7,7 @@ import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
+import dev.handseal.json.Pointer;
 import dev.handseal.port.Crypto;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,7 +94,11 @@ public final class Definition {
   }
 
   public boolean readOnly() {
-    return annotations instanceof JsonObject hints && JsonLiteral.isTrue(hints.get("readOnlyHint"));
+    return hints("readOnlyHint");
+  }
+
+  public boolean hints(String annotation) {
+    return annotations instanceof JsonObject hints && JsonLiteral.isTrue(hints.get(annotation));
   }
 
   /** Returns {@code READ} or {@code WRITE}. */
@@ -101,15 +106,22 @@ public final class Definition {
     return readOnly() ? "READ" : "WRITE";
   }
 
-  /** Returns 7h3's digest of this tool as it stands under the given scope. */
-  public String digest(Crypto crypto, String scope) {
+  /**
+   * Returns 7h3's digest of this tool under the terms' scope, less the parts that they say vary.
+   */
+  public String digest(Crypto crypto, Terms effective) {
+    JsonValue fixed = inputSchema;
+    JsonArray varies = effective.varies();
+    for (int i = 0; fixed != null && varies != null && i < varies.size(); i++) {
+      fixed = new Pointer(((JsonString) varies.get(i)).value()).blank(fixed);
+    }
     return crypto.sha256(
         JsonObject.builder()
             .orNull("annotations", annotations)
             .text("description", description)
-            .orNull("inputSchema", inputSchema)
+            .orNull("inputSchema", fixed)
             .text("name", name)
-            .text("scope", scope)
+            .text("scope", effective.scope())
             .build()
             .canonical());
   }

@@ -1,7 +1,6 @@
 package dev.handseal.tool;
 
 import dev.handseal.json.JsonNumber;
-import dev.handseal.json.JsonObject;
 import dev.handseal.schema.Fields;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +39,5 @@ public record Policy(
   /** Returns whether the tool's limit or its schema has the field. */
   public boolean declares(String field) {
     return field.equals(amountField()) || fields.has(field);
-  }
-
-  /** Returns the tool's row in a tool table, with its effective scope. */
-  public JsonObject json() {
-    return definition.json(new Terms(scope, terms.limit(), terms.confirm()));
   }
 }

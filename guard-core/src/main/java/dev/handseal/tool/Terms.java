@@ -1,12 +1,22 @@
 package dev.handseal.tool;
 
+import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
 import dev.handseal.json.Members;
 import org.jspecify.annotations.Nullable;
 
-/** What a tool, or its manifest entry, says about who may call it. Null is silence. */
-public record Terms(@Nullable String scope, @Nullable Limit limit, @Nullable Boolean confirm) {
+/**
+ * What a tool, or its manifest entry, says about who may call it. Null is silence.
+ *
+ * @param varies JSON Pointers to the parts of the input schema that its digest leaves out
+ */
+public record Terms(
+    @Nullable String scope,
+    @Nullable Limit limit,
+    @Nullable Boolean confirm,
+    @Nullable JsonArray varies) {
   /** The scope that needs no grant. */
   public static final String PUBLIC = "public";
 
@@ -20,8 +30,23 @@ public record Terms(@Nullable String scope, @Nullable Limit limit, @Nullable Boo
     if (scope != null && (scope.startsWith(CAPS) || scope.length() > MAX_SCOPE_LENGTH)) {
       throw owner.wrong("scope", "at most 1024 characters, and must not start with caps/");
     }
+    JsonArray varies = owner.has("varies") ? owner.array("varies") : null;
+    for (int i = 0; varies != null && i < varies.size(); i++) {
+      if (!(varies.get(i) instanceof JsonString pointer
+          && (pointer.value() + "/").startsWith("/"))) {
+        throw owner.wrong("varies", "a list of JSON Pointers into inputSchema");
+      }
+    }
     return new Terms(
-        scope, Limit.read(owner), owner.has("confirm") ? owner.flag("confirm", false) : null);
+        scope,
+        Limit.read(owner),
+        owner.has("confirm") ? owner.flag("confirm", false) : null,
+        varies);
+  }
+
+  /** Returns these terms, with this scope if they name none. */
+  public Terms orScope(String fallback) {
+    return or(new Terms(fallback, null, null, null));
   }
 
   /** Returns these terms, completed by the others wherever these are silent. */
@@ -31,7 +56,10 @@ public record Terms(@Nullable String scope, @Nullable Limit limit, @Nullable Boo
       both = new Limit(both.field(), other.limit.max());
     }
     return new Terms(
-        scope == null ? other.scope : scope, both, confirm == null ? other.confirm : confirm);
+        scope == null ? other.scope : scope,
+        both,
+        confirm == null ? other.confirm : confirm,
+        varies == null ? other.varies : varies);
   }
 
   /** Returns whether the two say the same wherever both speak. */
@@ -43,7 +71,8 @@ public record Terms(@Nullable String scope, @Nullable Limit limit, @Nullable Boo
   public JsonObject.Builder writeTo(JsonObject.Builder out) {
     return out.text("scope", scope)
         .put("limit", limit == null ? null : limit.json())
-        .put("confirm", confirm == null ? null : JsonLiteral.of(confirm));
+        .put("confirm", confirm == null ? null : JsonLiteral.of(confirm))
+        .put("varies", varies);
   }
 
   private JsonObject json() {

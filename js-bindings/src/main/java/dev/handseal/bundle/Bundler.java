@@ -20,6 +20,9 @@ public final class Bundler {
   private static final String BANNER =
       "/*! Handseal, Apache-2.0. Contains TeaVM (Apache-2.0) and Bouncy Castle (MIT). */\n";
 
+  /** The parts that only the tag loads, and that the module therefore leaves out. */
+  private static final List<String> TAG_PARTS = List.of("page", "panel");
+
   private final Path sources;
   private final boolean minify;
   private final Map<String, String> files = new TreeMap<>();
@@ -46,14 +49,14 @@ public final class Bundler {
 
   private void fallback() throws IOException, NoSuchAlgorithmException {
     String program =
-        new Linker(shortened(read("ed25519.js")), List.of("install"), false).mainPiece();
+        new Linker(shortened(read("ed25519.js")), List.of("install"), name -> false).mainPiece();
     String part = function("function() { return (" + program + ")().install; }");
     addPart("ed25519", part);
     files.put("handseal-ed25519.mjs", BANNER + "export default(" + part + ")();\n");
   }
 
   private void classicScript() throws IOException, NoSuchAlgorithmException {
-    Linker linker = new Linker(guard(), List.of("install", "startTag"), true);
+    Linker linker = new Linker(guard(), List.of("install", "startTag"), name -> true);
     for (String part : linker.partNames()) {
       addPart(part, function(linker.part(part)));
     }
@@ -70,7 +73,8 @@ public final class Bundler {
   }
 
   private void module() throws IOException {
-    String program = function(new Linker(guard(), List.of("install"), false).mainPiece());
+    String program =
+        function(new Linker(guard(), List.of("install"), TAG_PARTS::contains).mainPiece());
     files.put("handseal.mjs", BANNER + "const program = " + program + ";\n" + source("module.js"));
     files.put("handseal.d.ts", source("handseal.d.ts"));
   }

@@ -19,6 +19,11 @@ record ClassRow(List<Node> cells) {
     return row;
   }
 
+  /** Returns the cells that the lean {@code $rt_metadata} takes. The rest are for reflection. */
+  List<Node> leanCells() {
+    return List.of(cells.get(0), cells.get(cells.size() - 6), interfaces(), methods());
+  }
+
   String name() {
     return cells.get(0).getString();
   }

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -24,23 +25,24 @@ import java.util.stream.Collectors;
  * piece, and returns its entries.
  */
 final class Linker {
-  private static final String PART_INTERFACE = "_Parts$";
+  private static final String PART_INTERFACE = "Parts$";
 
   private final Program program;
   private final List<String> exports;
+  private final Predicate<String> apart;
   private final Map<String, List<String>> entries = new TreeMap<>();
   private final Map<String, Set<String>> parts = new TreeMap<>();
   private final Set<String> main = new HashSet<>();
   private final List<String> shared = new ArrayList<>();
   private final Set<String> reassigned = new HashSet<>();
 
-  Linker(Program program, List<String> exports, boolean split) {
+  /** Links a program, and takes out of its main piece the parts whose names pass the test. */
+  Linker(Program program, List<String> exports, Predicate<String> apart) {
+    this.apart = apart;
     this.program = program;
     this.exports = exports;
     dropUntestedInterfaces();
-    if (split) {
-      program.find(node -> node.isNew() && node.hasTwoChildren()).forEach(this::cutAtEntry);
-    }
+    program.find(node -> node.isNew() && node.hasTwoChildren()).forEach(this::cutAtEntry);
     List<Node> roots = new ArrayList<>(program.setUp);
     roots.addAll(program.start);
     roots.add(IR.name("$rt_metadata"));
@@ -94,8 +96,8 @@ final class Linker {
         row == null || !row.interfaces().hasChildren()
             ? ""
             : row.interfaces().getFirstChild().getString();
-    if (type.contains(PART_INTERFACE)) {
-      String part = type.substring(type.indexOf('$') + 1).toLowerCase(Locale.ROOT);
+    String part = type.substring(type.indexOf('$') + 1).toLowerCase(Locale.ROOT);
+    if (type.contains(PART_INTERFACE) && apart.test(part)) {
       List<String> bodies = entries.computeIfAbsent(part, first -> new ArrayList<>());
       bodies.add(creation.getLastChild().getString());
       creation
@@ -119,7 +121,7 @@ final class Linker {
     List<Node> code = new ArrayList<>(List.of(program.declarations.get(name)));
     ClassRow row = program.classes.get(name);
     if (row != null) {
-      code.addAll(row.cells());
+      code.addAll(program.cells(row));
     }
     return code;
   }
@@ -206,7 +208,7 @@ final class Linker {
   private String classTable(Set<String> names) {
     return program.classes.values().stream()
         .filter(row -> names.contains(row.name()))
-        .flatMap(row -> row.cells().stream())
+        .flatMap(row -> program.cells(row).stream())
         .map(Syntax::print)
         .collect(Collectors.joining(", "));
   }

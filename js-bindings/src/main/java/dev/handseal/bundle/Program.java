@@ -25,6 +25,9 @@ final class Program {
   /** Each exported name, with its function. */
   private final Map<String, Node> exports = new LinkedHashMap<>();
 
+  /** Whether the functions of {@code runtime.js} have replaced TeaVM's. */
+  boolean lean;
+
   Program(String source) {
     Node call = Syntax.parse(source).getLastChild().getFirstChild();
     Syntax.require(call.isCall() && call.getFirstChild().isFunction(), "one wrapping function");
@@ -75,6 +78,11 @@ final class Program {
 
   Node export(String name) {
     return Objects.requireNonNull(exports.get(name), name);
+  }
+
+  /** Returns a class's cells, as this program's {@code $rt_metadata} takes them. */
+  List<Node> cells(ClassRow row) {
+    return lean ? row.leanCells() : row.cells();
   }
 
   void declare(String name, String function) {

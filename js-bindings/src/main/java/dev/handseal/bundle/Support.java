@@ -12,9 +12,13 @@ final class Support {
         program.find(node -> node.isGetProp() && node.getString().equals("$monitor")).isEmpty(),
         "no synchronized code, which needs a field in every object");
     for (Node declaration : Syntax.parse(source).children()) {
-      program.declarations.replace(
-          declaration.getFirstChild().getString(), declaration.cloneTree());
+      String name = declaration.getFirstChild().getString();
+      program.declarations.put(name, declaration.cloneTree());
     }
+    program.lean = true;
+    Syntax.require(
+        program.find(node -> node.isGetProp() && node.getString().startsWith("$clone")).isEmpty(),
+        "no array to be cloned");
     for (Node check :
         program.find(
             node ->

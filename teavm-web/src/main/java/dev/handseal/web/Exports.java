@@ -1,9 +1,16 @@
 package dev.handseal.web;
 
+import dev.handseal.output.Spotlight;
+import dev.handseal.web.guard.Cleaning;
+import dev.handseal.web.guard.Functions;
+import dev.handseal.web.guard.ModelContexts;
+import dev.handseal.web.guard.Options;
+import dev.handseal.web.guard.WebGuard;
 import dev.handseal.web.host.WebHost;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
+import dev.handseal.web.tag.Tag;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSExport;
@@ -21,10 +28,17 @@ public final class Exports {
     WebHost host = new WebHost(loader);
     installed = host;
     Bridge.define(
-        api, "guard", (self, options, b, c) -> new WebGuard(new Options(host, options)).api());
+        api,
+        "guard",
+        (self, options, b, c) -> new WebGuard(new Options(host, options, false)).api());
     Bridge.define(
         api, "canonicalJson", (self, value, b, c) -> Js.of(JsJson.read(value).canonical()));
     Bridge.define(api, "isWebMcpSupported", (self, a, b, c) -> Js.of(ModelContexts.isPresent()));
+    Bridge.define(api, "sanitize", (self, value, options, c) -> Cleaning.sanitize(value, options));
+    Bridge.define(
+        api,
+        "spotlight",
+        (self, value, b, c) -> Js.of(Spotlight.text(host, JsJson.readAsSent(value))));
     Bridge.defineAll(
         api,
         "verifyChain verifyGrant verifyManifest diffAgainstManifest manifestEntry signManifest generateKeyPair",

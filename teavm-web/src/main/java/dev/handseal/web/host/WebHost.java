@@ -14,7 +14,7 @@ import org.teavm.jso.JSObject;
 
 /** The core's ports in a page, a Worker or Node. */
 public final class WebHost implements Host {
-  public final Parts parts;
+  public final WebParts parts;
   public final WebKeys keys;
 
   private final JSObject encoder = Bytes.encoder();
@@ -26,7 +26,7 @@ public final class WebHost implements Host {
   private final byte[] hash = Js.bytes(hashView);
 
   public WebHost(JSObject loader) {
-    parts = new Parts(loader);
+    parts = new WebParts(loader);
     keys = new WebKeys(parts, encoder);
   }
 
@@ -68,8 +68,23 @@ public final class WebHost implements Host {
   }
 
   @Override
-  public Task<Boolean> pause() {
-    return Bridge.await(nextTask()).map(resumed -> true);
+  public String indent(JsonValue value) {
+    return indented(JsJson.write(value));
+  }
+
+  @Override
+  public Task<Boolean> pause(double milliseconds) {
+    return Bridge.await(nextTask(milliseconds)).map(resumed -> true);
+  }
+
+  @Override
+  public <T> Task<T> schema(Schema<T> work) {
+    return parts.run("schema", work);
+  }
+
+  @Override
+  public <T> Task<T> confirm(Confirm<T> work) {
+    return parts.run("confirm", work);
   }
 
   @Override
@@ -91,10 +106,15 @@ public final class WebHost implements Host {
       script = "return pattern.test(text);")
   private static native boolean test(JSObject pattern, String text);
 
-  /** A timer would wait 4 ms each time, and a second in a background tab. */
+  @JSBody(params = "value", script = "return JSON.stringify(value, null, 2);")
+  private static native String indented(JSObject value);
+
+  /** A timer of 0 would wait 4 ms each time, and a second in a background tab. */
   @JSBody(
+      params = "ms",
       script =
           "var s = globalThis.scheduler;"
-              + "return s && s.postTask ? s.postTask(function() {}) : new Promise(function(r) { setTimeout(r); });")
-  private static native JSObject nextTask();
+              + "return !ms && s && s.postTask ? s.postTask(function() {})"
+              + ": new Promise(function(r) { setTimeout(r, ms); });")
+  private static native JSObject nextTask(double ms);
 }

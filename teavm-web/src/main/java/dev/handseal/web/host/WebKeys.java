@@ -11,10 +11,10 @@ import org.teavm.jso.JSObject;
 
 /** Ed25519 through WebCrypto, or through Bouncy Castle where WebCrypto refuses the algorithm. */
 public final class WebKeys {
-  private final Parts parts;
+  private final WebParts parts;
   private final JSObject encoder;
 
-  WebKeys(Parts parts, JSObject encoder) {
+  WebKeys(WebParts parts, JSObject encoder) {
     this.parts = parts;
     this.encoder = encoder;
   }

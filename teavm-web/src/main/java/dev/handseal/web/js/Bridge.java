@@ -103,7 +103,7 @@ public final class Bridge {
   @JSBody(
       params = {"f", "self", "a", "b"},
       script = "try { return f.call(self, a, b); } catch (e) { return Promise.reject(e); }")
-  private static native JSObject attempt(JSObject f, JSObject self, JSObject a, JSObject b);
+  public static native JSObject attempt(JSObject f, JSObject self, JSObject a, JSObject b);
 
   @JSBody(params = "values", script = "return Promise.all(values);")
   private static native JSObject all(JSObject values);

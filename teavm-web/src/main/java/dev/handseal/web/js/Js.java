@@ -83,6 +83,19 @@ public final class Js {
   @JSBody(params = "value", script = "return value;")
   public static native double number(JSObject value);
 
+  @JSBody(params = "value", script = "return Number(value);")
+  public static native double toNumber(JSObject value);
+
+  @JSBody(
+      params = {"a", "b"},
+      script = "return a === b;")
+  public static native boolean same(JSObject a, JSObject b);
+
+  @JSBody(
+      params = {"target", "type", "listener"},
+      script = "target.addEventListener(type, listener, true);")
+  public static native void capture(JSObject target, String type, JSObject listener);
+
   @JSBody(params = "value", script = "return value === undefined || value === null;")
   public static native boolean isMissing(JSObject value);
 

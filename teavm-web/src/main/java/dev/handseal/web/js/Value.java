@@ -1,8 +1,11 @@
 package dev.handseal.web.js;
 
+import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
 import dev.handseal.guard.ToolCode;
+import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
+import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /** A JavaScript value, held so that it can be a task's result. */
@@ -28,6 +31,14 @@ public final class Value implements ToolCode.Output {
 
   @Override
   public JsonValue json() {
-    return JsJson.readAsSent(js);
+    try {
+      return JsJson.readAsSent(js);
+    } catch (BadInputException tooDeep) {
+      // An agent could still be sent it, so it is cleaned and hashed as one text.
+      return new JsonString(stringify(js));
+    }
   }
+
+  @JSBody(params = "value", script = "return JSON.stringify(value);")
+  private static native String stringify(JSObject value);
 }

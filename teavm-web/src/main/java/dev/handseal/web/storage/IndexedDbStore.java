@@ -25,7 +25,7 @@ public final class IndexedDbStore implements Store {
   /** Notes go to {@code localStorage}, and to the spare where that is absent or full. */
   public IndexedDbStore(Database database, Notes spare) {
     this.database = database;
-    this.notes = new LocalNotes(spare);
+    this.notes = new LocalNotes(new WebStorage(true), spare);
   }
 
   @Override

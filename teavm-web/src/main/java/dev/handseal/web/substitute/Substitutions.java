@@ -8,6 +8,7 @@ public final class Substitutions extends SimpleSubstitutionPolicy {
   @Override
   public void contribute(SubstitutionSink sink) {
     substitute(sink, "org.bouncycastle.crypto", "CryptoServicesRegistrar");
+    substitute(sink, "org.bouncycastle.crypto", "CryptoServicePurpose");
     substitute(sink, "dev.handseal", "Table");
   }
 

@@ -1,4 +1,4 @@
-package dev.handseal.web;
+package dev.handseal.web.guard;
 
 import dev.handseal.account.Account;
 import dev.handseal.async.Task;

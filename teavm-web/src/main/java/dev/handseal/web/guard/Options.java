@@ -1,6 +1,7 @@
-package dev.handseal.web;
+package dev.handseal.web.guard;
 
 import dev.handseal.async.Task;
+import dev.handseal.guard.Manner;
 import dev.handseal.guard.PublishedManifest;
 import dev.handseal.json.JsonNumber;
 import dev.handseal.json.Members;
@@ -26,25 +27,36 @@ import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /** The options of {@code guard()}, read into the parts that a guard is made of. */
-final class Options {
+public final class Options {
   final WebHost host;
   final Setting setting;
   final Function<String, Task<Identity>> keys;
   final String account;
   final JSObject onConfirm;
   final JSObject modelContext;
-  Supplier<Task<Standing>> manifest = () -> Task.of(Standing.off());
+  final Manner manner;
 
-  Options(WebHost host, JSObject given) {
+  /** How long a call waits for a confirmation, or -1 for the default. */
+  final double confirmWait;
+
+  /** Null for a guard that has nothing to do with a tag. */
+  final @Nullable SeenTools seen;
+
+  public Supplier<Task<Standing>> manifest = () -> Task.of(Standing.off());
+
+  public Options(WebHost host, JSObject given, boolean ofTag) {
     Members options =
         JsJson.options(
             "guard's options",
             given,
-            "origin privateKey publicKey keyId peerKeys storage account mode manifest originKey engine algorithm",
+            "origin privateKey publicKey keyId peerKeys storage account mode manifest originKey engine algorithm"
+                + " sanitize spotlight confirmWaitMs",
             "onConfirm now modelContext");
     choice(options, "engine", "js");
     choice(options, "algorithm", "Ed25519");
-    choice(options, "mode", "enforce");
+    boolean observe = "observe".equals(choice(options, "mode", "enforce observe"));
+    manner = new Manner(observe, options.flag("sanitize", true), options.flag("spotlight", false));
+    confirmWait = options.whole("confirmWaitMs", -1);
     options.object("peerKeys");
     this.host = host;
     account =
@@ -75,11 +87,32 @@ final class Options {
             ? givenKey(options)
             : new SessionKeys(host, database, origin, options.optionalText("keyId"))::of;
 
-    VerifyingKey pinned =
-        options.has("originKey") ? new VerifyingKey(host, options.text("originKey")) : null;
-    if (options.flag("manifest", pinned != null)) {
-      manifest = new PublishedManifest(setting, new WebFetcher(), pinned)::fetch;
+    // A guard that offers tools on a page with the tag answers to the tag's manifest.
+    JSObject tag =
+        Js.isUndefined(modelContext) && !ofTag
+            ? ModelContexts.shared(ModelContexts.pageGuard(Js.global("globalThis")))
+            : Js.undefined();
+    seen =
+        ofTag || !Js.isMissing(tag)
+            ? new SeenTools(host, observe || Js.text(Js.get(tag, "mode")).equals("observe"))
+            : null;
+    if (options.flag("manifest", options.has("originKey"))) {
+      publish(origin, options.optionalText("originKey"));
+    } else if (!options.has("manifest") && Js.isTrue(Js.get(tag, "manifest"))) {
+      JSObject named = Js.get(tag, "origin");
+      JSObject pinned = Js.get(tag, "originKey");
+      publish(
+          Js.text(Js.isMissing(named) ? here : named),
+          Js.isMissing(pinned) ? null : Js.text(pinned));
     }
+  }
+
+  private void publish(String origin, @Nullable String pinned) {
+    Setting site = new Setting(host, setting.store(), setting.clock(), origin);
+    manifest =
+        new PublishedManifest(
+                site, new WebFetcher(), pinned == null ? null : new VerifyingKey(host, pinned))
+            ::fetch;
   }
 
   private Function<String, Task<Identity>> givenKey(Members options) {

@@ -1,8 +1,9 @@
-package dev.handseal.web;
+package dev.handseal.web.guard;
 
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
 import dev.handseal.guard.Invocation;
+import dev.handseal.guard.Question;
 import dev.handseal.guard.ToolCode;
 import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonNumber;
@@ -11,22 +12,27 @@ import dev.handseal.json.JsonValue;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
+import dev.handseal.web.js.Value;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSObject;
 
 /** Runs a JavaScript tool's functions. Each gets a fresh copy of the checked input. */
-final class WebTool implements ToolCode {
+public final class WebTool implements ToolCode {
   /** Succeeds when the manifest turns the tool down. */
-  final Task<Boolean> withdrawal = new Task<>();
+  public final Task<Boolean> withdrawal = new Task<>();
+
+  final boolean isForm;
 
   private final WebGuard guard;
   private final ToolSource source;
   private final JSObject amount;
+  private int running;
 
-  WebTool(WebGuard guard, ToolSource source) {
+  public WebTool(WebGuard guard, ToolSource source, boolean isForm) {
     if (!Js.isFunction(source.get("execute"))) {
       throw new BadInputException("a tool's execute must be a function");
     }
+    this.isForm = isForm;
     this.guard = guard;
     this.source = source;
     this.amount = source.amountFunction();
@@ -48,16 +54,43 @@ final class WebTool implements ToolCode {
   }
 
   @Override
-  public Task<Boolean> confirm(JsonObject input, @Nullable JsonNumber amount) {
-    return guard.confirm(source.original, JsJson.write(input), withAmount(Js.object(), amount));
+  public Task<Boolean> confirm(Question question) {
+    Consent panel = guard.panel();
+    return panel != null
+        ? panel.confirm(question)
+        : guard.confirm(
+            source.original,
+            JsJson.write(question.input()),
+            withAmount(Js.object(), question.amount()));
+  }
+
+  @Override
+  public String asker() {
+    return guard.panel() == null ? "onConfirm" : "panel";
+  }
+
+  @Override
+  public double patience() {
+    return guard.patience();
   }
 
   @Override
   public Task<Output> execute(Invocation call) {
-    JSObject context = withAmount(Js.copy(((AgentCall) call.caller()).context), call.amount());
+    AgentCall agent = (AgentCall) call.caller();
+    JSObject context = withAmount(Js.copy(agent.context), call.amount());
     Js.set(context, "release", Js.callback(none -> call.release()));
-    return Bridge.call(source.get("execute"), source.original, JsJson.write(call.input()), context)
-        .map(result -> result);
+    // An observed app gets its input as it would without the guard, past any limit or not.
+    JSObject input =
+        source.intercepted && guard.observes() ? agent.input : JsJson.write(call.input());
+    running++;
+    Task<Value> result = Bridge.call(source.get("execute"), source.original, input, context);
+    result.always(() -> running--);
+    return result.map(output -> output);
+  }
+
+  /** Returns whether the handler of a tool that a script registered is at work. */
+  public boolean isRunning() {
+    return running > 0 && !isForm;
   }
 
   private static JSObject withAmount(JSObject context, @Nullable JsonNumber amount) {

@@ -1,4 +1,4 @@
-package dev.handseal.web;
+package dev.handseal.web.guard;
 
 import static dev.handseal.web.js.Bridge.define;
 import static dev.handseal.web.js.Bridge.defineAll;
@@ -6,9 +6,12 @@ import static dev.handseal.web.js.Bridge.defineAll;
 import dev.handseal.BadInputException;
 import dev.handseal.account.Account;
 import dev.handseal.async.Task;
+import dev.handseal.grant.GrantRequest;
+import dev.handseal.grant.Token;
 import dev.handseal.guard.Gate;
 import dev.handseal.guard.GuardedTool;
 import dev.handseal.guard.Outcome;
+import dev.handseal.json.JsonValue;
 import dev.handseal.web.host.WebHost;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
@@ -19,16 +22,22 @@ import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /** The object that {@code guard()} returns. */
-final class WebGuard {
-  final WebHost host;
-  final Gate gate;
+public final class WebGuard {
+  /** Most agents' clients give up on a call after half a minute or more. */
+  private static final double PANEL_WAIT_MS = 20_000;
+
+  public final WebHost host;
+  public final Gate gate;
+
+  /** The tag's panel, if there is one. */
+  public @Nullable Consent consent;
 
   private final Options options;
   private final Listeners listeners = new Listeners();
   private Session session;
   private JSObject onConfirm;
 
-  WebGuard(Options options) {
+  public WebGuard(Options options) {
     this.options = options;
     host = options.host;
     onConfirm = options.onConfirm;
@@ -36,14 +45,15 @@ final class WebGuard {
     gate = new Gate(options.setting, listeners, options.manifest);
   }
 
-  JSObject api() {
+  public JSObject api() {
     JSObject api = Js.object();
     defineAll(api, "registerTool invoke grant revoke revokeAll setAccount", this::act);
-    defineAll(api, "activeGrants budgets publicKey manifest checkManifest toolTable", this::report);
+    Bridge.Methods reports = (method, a, b, c) -> report(method, a);
+    defineAll(api, "activeGrants budgets publicKey manifest checkManifest toolTable", reports);
     define(api, "on", (self, first, second, c) -> listeners.add(first, second));
     define(api, "setOnConfirm", (self, function, b, c) -> setOnConfirm(function));
     JSObject receipts = Js.object();
-    defineAll(receipts, "all checkpoint export prune", this::report);
+    defineAll(receipts, "all recent checkpoint export prune", reports);
     Js.set(api, "receipts", receipts);
     return api;
   }
@@ -69,13 +79,59 @@ final class WebGuard {
         .map(count -> new Value(one ? Js.of(count > 0) : Js.of(count)));
   }
 
-  private Task<Value> report(String method, JSObject a, JSObject b, JSObject c) {
+  /** Runs one of the methods that no call needs. */
+  public Task<Value> report(String method, JSObject argument) {
     Account account = account();
-    return host.parts.audit(() -> new Reports(host, gate, account).call(method, a));
+    return host.parts.audit(
+        () -> new Reports(host, gate, account, options.seen).call(method, argument));
   }
 
-  private Account account() {
+  public Account account() {
     return session.account;
+  }
+
+  /** Returns the account's name, which is empty for a visitor who has not signed in. */
+  public String accountName() {
+    return session.name;
+  }
+
+  public Listeners events() {
+    return listeners;
+  }
+
+  public double now() {
+    return options.setting.clock().now();
+  }
+
+  public boolean observes() {
+    return options.manner.observe();
+  }
+
+  /** Returns the token that a request would become, unsigned. */
+  public Token draft(JsonValue request) {
+    return new Token(host, GrantRequest.draft(host, request, options.setting.origin(), now()));
+  }
+
+  public GuardedTool read(ToolSource source, WebTool code) {
+    return new GuardedTool(host, options.manner, source.json(), code, source.intercepted);
+  }
+
+  /** Keeps a tool for the tool table of every route. */
+  public void remember(ToolSource source) {
+    if (options.seen != null) {
+      options.seen.add(source.json());
+    }
+  }
+
+  /** Returns the panel if it is the one to confirm: a site's own {@code onConfirm} comes first. */
+  @Nullable Consent panel() {
+    return Js.isMissing(onConfirm) ? consent : null;
+  }
+
+  double patience() {
+    return options.confirmWait >= 0
+        ? options.confirmWait
+        : panel() == null ? Double.POSITIVE_INFINITY : PANEL_WAIT_MS;
   }
 
   private Session open(String name) {
@@ -89,6 +145,9 @@ final class WebGuard {
       Session former = session;
       session = open(name);
       former.end();
+      if (consent != null) {
+        consent.accountChanged();
+      }
     }
     return Task.of(Value.nothing());
   }
@@ -104,16 +163,27 @@ final class WebGuard {
   }
 
   /** Runs one call. An intercepted tool's result keeps its own shape. */
-  Task<Value> call(String name, @Nullable GuardedTool tool, JSObject input, JSObject context) {
-    AgentCall call = new AgentCall(session, input, context);
+  public Task<Value> call(
+      String name, @Nullable GuardedTool tool, JSObject input, JSObject context) {
+    AgentCall call =
+        new AgentCall(session, input, context, tool != null && ((WebTool) tool.code()).isForm);
     Task<Outcome> outcome = gate.call(account(), name, tool, call);
     outcome.always(call::finish);
     return outcome.map(
         end -> {
           if (!(end instanceof Outcome.Ran ran)) {
-            return Value.of(((Outcome.Refused) end).json());
+            Outcome.Refused refused = (Outcome.Refused) end;
+            return Value.of(
+                (consent != null
+                            && tool != null
+                            && refused.reason().wantsGrant()
+                            && !call.cancelled()
+                        ? refused.withHint(consent.request(tool.policy(), input))
+                        : refused)
+                    .json());
           }
-          Value result = (Value) ran.output();
+          JsonValue inert = ran.inert();
+          Value result = inert == null ? (Value) ran.output() : Value.of(inert);
           return tool != null && tool.intercepted()
               ? result
               : new Value(allowed(result.js, ran.receiptId()));

@@ -1,4 +1,4 @@
-package dev.handseal.web;
+package dev.handseal.web.guard;
 
 import dev.handseal.account.Account;
 import dev.handseal.account.GrantStatus;
@@ -6,7 +6,9 @@ import dev.handseal.async.Task;
 import dev.handseal.guard.Gate;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLimits;
+import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
 import dev.handseal.port.Host;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
@@ -14,10 +16,11 @@ import dev.handseal.web.js.JsJson;
 import dev.handseal.web.js.Value;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSObject;
 
 /** A guard's methods that no call needs: reading its grants, tools and receipts, and pruning. */
-record Reports(Host host, Gate gate, Account account) {
+record Reports(Host host, Gate gate, Account account, @Nullable SeenTools seen) {
   Task<Value> call(String method, JSObject argument) {
     return switch (method) {
       case "activeGrants" -> grants(false);
@@ -25,7 +28,16 @@ record Reports(Host host, Gate gate, Account account) {
       case "publicKey" -> account.identity().map(key -> new Value(Js.of(key.verifying().text())));
       case "manifest" -> json(gate.liveManifest(account));
       case "checkManifest" -> json(gate.checkManifest());
-      case "toolTable" -> json(gate.toolTable());
+      case "toolTable" -> toolTable(argument);
+      case "recent" ->
+          json(
+              account
+                  .receipts()
+                  .recent(
+                      new Members(
+                              "recent",
+                              JsonObject.builder().put("count", JsJson.read(argument)).build())
+                          .whole("count")));
       case "all" -> json(account.receipts().all());
       case "checkpoint" -> json(account.receipts().checkpoint());
       case "export" -> json(account.receipts().export());
@@ -44,6 +56,14 @@ record Reports(Host host, Gate gate, Account account) {
               }
               return Value.of(new JsonArray(rows));
             });
+  }
+
+  private Task<Value> toolTable(JSObject options) {
+    if (JsJson.options("toolTable's options", options, "reset", "").flag("reset", false)
+        && seen != null) {
+      seen.forget();
+    }
+    return json(gate.toolTable(seen == null ? new ArrayList<>() : seen.all()));
   }
 
   private Task<Value> prune(JSObject checkpoint) {

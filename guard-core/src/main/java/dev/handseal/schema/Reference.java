@@ -1,43 +1,17 @@
 package dev.handseal.schema;
 
-import dev.handseal.json.JsonArray;
-import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
+import dev.handseal.json.Pointer;
 import org.jspecify.annotations.Nullable;
 
 /** A local {@code $ref}: a JSON Pointer (RFC 6901) in a URI fragment. */
-final class Pointer {
-  private Pointer() {}
+final class Reference {
+  private Reference() {}
 
   /** Returns the value that the reference names, or null if it is not local or names nothing. */
   static @Nullable JsonValue resolve(JsonValue root, String reference) {
     String path = reference.equals("#") || reference.startsWith("#/") ? decode(reference) : null;
-    if (path == null) {
-      return null;
-    }
-    JsonValue value = root;
-    for (int start = 2; start <= path.length() && value != null; ) {
-      StringBuilder token = new StringBuilder();
-      for (; start < path.length() && path.charAt(start) != '/'; start++) {
-        boolean slash = path.startsWith("~1", start);
-        token.append(slash ? '/' : path.charAt(start));
-        start += slash || path.startsWith("~0", start) ? 1 : 0;
-      }
-      start++;
-      value = child(value, token.toString());
-    }
-    return value;
-  }
-
-  private static @Nullable JsonValue child(JsonValue parent, String token) {
-    if (parent instanceof JsonArray array) {
-      for (int i = 0; i < array.size(); i++) {
-        if (token.equals("" + i)) {
-          return array.get(i);
-        }
-      }
-    }
-    return parent instanceof JsonObject object ? object.get(token) : null;
+    return path == null ? null : new Pointer(path.substring(1)).find(root);
   }
 
   /** Undoes percent-encoding. Returns null for a malformed escape or one outside the BMP. */

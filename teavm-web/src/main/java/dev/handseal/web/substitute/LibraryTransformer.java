@@ -11,14 +11,28 @@ import org.teavm.model.ValueType;
 import org.teavm.model.emit.ProgramEmitter;
 import org.teavm.model.emit.ValueEmitter;
 
-/** Puts {@code String} and {@code StringBuilder} on JavaScript's own string operations. */
-public final class TextTransformer implements ClassHolderTransformer {
+/**
+ * Puts {@code String} and {@code StringBuilder} on JavaScript's own strings, and takes reflection
+ * out of lists.
+ */
+public final class LibraryTransformer implements ClassHolderTransformer {
   private static final String ROPE = Rope.class.getName();
 
   @Override
   public void transformClass(ClassHolder type, ClassHolderTransformerContext context) {
     if (type.getName().equals("java.lang.StringBuilder")) {
       rebuildOnRope(type, context);
+    } else if (type.getName().equals("java.util.Arrays")) {
+      MethodHolder copyOf =
+          type.getMethod(new MethodDescriptor("copyOf", Object[].class, int.class, Object[].class));
+      ProgramEmitter code = ProgramEmitter.create(copyOf, context.getHierarchy());
+      code.invoke(
+              PlainArrays.class,
+              "copyOf",
+              Object[].class,
+              code.var(1, Object[].class),
+              code.var(2, int.class))
+          .returnValue();
     } else if (type.getName().equals("java.lang.String")) {
       forward(type, context, "charAt", int.class, char.class);
       forward(type, context, "length", int.class);

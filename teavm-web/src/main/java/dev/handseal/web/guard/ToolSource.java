@@ -1,4 +1,4 @@
-package dev.handseal.web;
+package dev.handseal.web.guard;
 
 import dev.handseal.BadInputException;
 import dev.handseal.json.JsonLiteral;
@@ -12,15 +12,16 @@ import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /** A tool as a site gave it, with each member read once. It may be an instance of a class. */
-final class ToolSource {
+public final class ToolSource {
   final JSObject original;
 
   /** A plain copy, with the members that a class keeps on its prototype. */
   final JSObject members;
 
-  private final boolean intercepted;
+  final boolean intercepted;
+  private @Nullable JsonObject json;
 
-  ToolSource(JSObject tool, boolean intercepted) {
+  public ToolSource(JSObject tool, boolean intercepted) {
     if (!Js.isObject(tool) && !Js.isFunction(tool)) {
       throw new BadInputException("a tool must be an object");
     }
@@ -44,7 +45,15 @@ final class ToolSource {
 
   /** Returns the tool without its code. */
   JsonObject json() {
+    if (json == null) {
+      json = read();
+    }
+    return json;
+  }
+
+  private JsonObject read() {
     return JsonObject.builder()
+        .flag("intercepted", intercepted)
         .put("name", data("name"))
         .put("title", data("title"))
         .put("description", data("description"))
@@ -53,6 +62,9 @@ final class ToolSource {
         .put("scope", ours(Js.isString(get("scope"))) ? data("scope") : null)
         .put("confirm", confirm())
         .put("validate", ours(isFlag(get("validate"))) ? data("validate") : null)
+        .put("sanitize", ours(isFlag(get("sanitize"))) ? data("sanitize") : null)
+        .put("spotlight", ours(isFlag(get("spotlight"))) ? data("spotlight") : null)
+        .put("varies", ours(Js.isArray(get("varies"))) ? data("varies") : null)
         .put("limit", limit())
         .build();
   }
@@ -112,7 +124,7 @@ final class ToolSource {
       params = "tool",
       script =
           "var copy = Object.assign({}, tool);"
-              + "'name title description inputSchema outputSchema annotations execute scope limit confirm validate'"
+              + "'name title description inputSchema outputSchema annotations execute scope limit confirm validate sanitize spotlight varies'"
               + "  .split(' ').forEach(function(name) {"
               + "    var value = name in copy ? copy[name] : tool[name];"
               + "    if (value !== undefined) copy[name] = value;"

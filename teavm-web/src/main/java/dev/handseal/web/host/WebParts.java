@@ -2,37 +2,48 @@ package dev.handseal.web.host;
 
 import dev.handseal.Table;
 import dev.handseal.async.Task;
+import dev.handseal.port.Parts.Work;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.Value;
 import org.teavm.jso.JSObject;
 
-/**
- * The code that lies beside the classic script and is loaded on first need.
- *
- * <p>The bundler moves whatever only a lambda of {@code Parts.Name} reaches into {@code
- * handseal-name.js}. Such a lambda must be run through this class, which loads that file first.
- */
-public final class Parts {
-  /** Work whose code may be in a part. */
-  public interface Work {
-    Task<Value> run();
-  }
-
+/** Loads the parts that lie beside the classic script; see {@link dev.handseal.port.Parts}. */
+public final class WebParts {
   /** Verifying, exporting and signing: what a call never needs. */
   @FunctionalInterface
-  public interface Audit extends Work {}
+  public interface Audit<T> extends Work<T> {}
+
+  /** Forms, and tools that escaped. */
+  @FunctionalInterface
+  public interface Page<T> extends Work<T> {}
+
+  /** The consent panel. */
+  @FunctionalInterface
+  public interface Panel<T> extends Work<T> {}
 
   private final JSObject loader;
   private final Table<Task<Value>> loaded = new Table<>();
 
   /** The loader takes a part's name, and resolves once the part is linked. */
-  Parts(JSObject loader) {
+  WebParts(JSObject loader) {
     this.loader = loader;
   }
 
-  public Task<Value> audit(Audit work) {
-    return load("audit").then(linked -> work.run());
+  public <T> Task<T> audit(Audit<T> work) {
+    return run("audit", work);
+  }
+
+  public <T> Task<T> page(Page<T> work) {
+    return run("page", work);
+  }
+
+  public <T> Task<T> panel(Panel<T> work) {
+    return run("panel", work);
+  }
+
+  <T> Task<T> run(String part, Work<T> work) {
+    return load(part).then(linked -> work.run());
   }
 
   /** Gives what the loader resolved to. A load that failed is tried again. */

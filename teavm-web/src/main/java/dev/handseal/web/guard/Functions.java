@@ -1,4 +1,4 @@
-package dev.handseal.web;
+package dev.handseal.web.guard;
 
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
@@ -30,14 +30,14 @@ import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSObject;
 
 /** The exports that need no guard: verifiers, and what a deploy script signs with. */
-final class Functions {
+public final class Functions {
   private final WebHost host;
 
-  Functions(WebHost host) {
+  public Functions(WebHost host) {
     this.host = host;
   }
 
-  Task<Value> call(String name, JSObject arguments) {
+  public Task<Value> call(String name, JSObject arguments) {
     JSObject first = Js.at(arguments, 0);
     JSObject second = Js.at(arguments, 1);
     return switch (name) {

@@ -1,4 +1,4 @@
-package dev.handseal.web;
+package dev.handseal.web.guard;
 
 import dev.handseal.BadInputException;
 import dev.handseal.account.Events;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSObject;
 
 /** Those who listen to one guard. Warnings also go to the console. */
-final class Listeners implements Events {
+public final class Listeners implements Events {
   private static final class Listener {
     final @Nullable String type;
     final JSObject function;
@@ -30,7 +30,7 @@ final class Listeners implements Events {
   /**
    * Takes {@code (listener)} or {@code (type, listener)}, and returns the function that ends it.
    */
-  JSObject add(JSObject first, JSObject second) {
+  public JSObject add(JSObject first, JSObject second) {
     boolean typed = Js.isString(first);
     Listener listener = new Listener(typed ? Js.text(first) : null, typed ? second : first);
     if (!Js.isFunction(listener.function)) {

@@ -1,4 +1,4 @@
-package dev.handseal.web;
+package dev.handseal.web.guard;
 
 import dev.handseal.async.Task;
 import dev.handseal.guard.Caller;
@@ -15,12 +15,14 @@ final class AgentCall implements Caller {
   /** The second argument, which has the call's {@code signal} where there is one. */
   final JSObject context;
 
-  private final JSObject input;
+  final JSObject input;
+  private final boolean isForm;
   private final JSObject signal;
   private final Session session;
   private @Nullable Task<Boolean> cancellation;
 
-  AgentCall(Session session, JSObject input, JSObject context) {
+  AgentCall(Session session, JSObject input, JSObject context, boolean isForm) {
+    this.isForm = isForm;
     this.session = session;
     this.input = input;
     this.context = context;
@@ -30,6 +32,11 @@ final class AgentCall implements Caller {
   @Override
   public JsonValue input(JsonLimits limits) {
     return Js.isUndefined(input) ? JsonObject.empty() : JsJson.read(input, limits);
+  }
+
+  @Override
+  public boolean canPresentTicket() {
+    return !isForm;
   }
 
   @Override

@@ -1,28 +1,31 @@
-package dev.handseal.web;
+package dev.handseal.web.guard;
 
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
+import dev.handseal.decision.Input;
 import dev.handseal.guard.Gate;
 import dev.handseal.guard.GuardedTool;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.Thrown;
 import dev.handseal.web.js.Value;
+import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /** One call of {@code registerTool}: it gives the tool to the guard, and a stand-in to WebMCP. */
-final class Registration {
+public final class Registration {
   private final WebGuard guard;
   private final JSObject context;
   private final JSObject registerTool;
   private final JSObject options;
+  private JSObject returned = Js.undefined();
 
   /**
    * Prepares to register with a model context.
    *
    * @param registerTool the context's method, or {@code undefined} in a page without WebMCP
    */
-  Registration(WebGuard guard, JSObject context, JSObject registerTool, JSObject options) {
+  public Registration(WebGuard guard, JSObject context, JSObject registerTool, JSObject options) {
     this.guard = guard;
     this.context = context;
     this.registerTool = registerTool;
@@ -30,7 +33,15 @@ final class Registration {
   }
 
   /** Registers a tool for an app that called WebMCP itself, and must see WebMCP's own errors. */
-  Task<Value> intercept(JSObject tool) {
+  public JSObject intercept(JSObject tool) {
+    Task<Value> registered = Task.start(() -> guardIfNeeded(tool));
+    // Early polyfills return a handle at once, and their apps expect it.
+    return Js.isObject(returned) && Js.isMissing(Js.get(returned, "then"))
+        ? returned
+        : Bridge.promise(registered);
+  }
+
+  private Task<Value> guardIfNeeded(JSObject tool) {
     if (ModelContexts.isGuarded(Js.get(tool, "execute"))
         || Js.isTrue(Js.get(Js.get(options, "signal"), "aborted"))) {
       return Bridge.call(registerTool, context, tool, options);
@@ -60,8 +71,8 @@ final class Registration {
   Task<Value> register(JSObject tool, boolean intercepted) {
     Gate gate = guard.gate;
     ToolSource source = new ToolSource(tool, intercepted);
-    WebTool code = new WebTool(guard, source);
-    GuardedTool guarded = new GuardedTool(guard.host, source.json(), code, intercepted);
+    WebTool code = new WebTool(guard, source, false);
+    GuardedTool guarded = guard.read(source, code);
     JSObject signal = ModelContexts.signal(options);
     if (Js.isTrue(Js.get(signal, "aborted"))) {
       return Task.failed(new Thrown(Js.get(signal, "reason")));
@@ -85,17 +96,21 @@ final class Registration {
                 }
               }));
     }
-    if (!offered) {
-      return Task.of(Value.nothing());
-    }
-    return offer(standIn(source, guarded), controller)
+    // An app's registration is not kept waiting for the code that reads schemas.
+    return (intercepted ? Task.of("") : guarded.prepare())
+        .then(
+            judged ->
+                offered ? offer(standIn(source, guarded), controller) : Task.of(Value.nothing()))
         .then(
             accepted -> {
               if (contested && !Js.isTrue(Js.get(signal, "aborted"))) {
                 gate.replace(guarded);
               }
+              guard.remember(source);
               // Not sooner: aborting a registration that is under way would fail the app's call.
-              code.withdrawal.always(() -> ModelContexts.abort(controller, Js.undefined()));
+              if (offered) {
+                code.withdrawal.always(() -> ModelContexts.abort(controller, Js.undefined()));
+              }
               return Task.of(accepted);
             },
             failure -> {
@@ -106,6 +121,14 @@ final class Registration {
 
   private JSObject standIn(ToolSource source, GuardedTool guarded) {
     JSObject standIn = Js.copy(source.members);
+    if (!source.intercepted) {
+      // It describes the result, and an agent is given {ok, result}.
+      Js.set(standIn, "outputSchema", Js.undefined());
+    }
+    if (guarded.policy().needsConfirmation()
+        && Js.isFalse(Js.get(source.get("inputSchema"), "additionalProperties"))) {
+      Js.set(standIn, "inputSchema", withStringProperty(source.get("inputSchema"), Input.TICKET));
+    }
     Bridge.defineAsync(
         standIn,
         "execute",
@@ -119,6 +142,15 @@ final class Registration {
     JSObject own = Js.copy(options);
     Js.set(own, "exposedTo", Js.get(options, "exposedTo"));
     Js.set(own, "signal", Js.get(controller, "signal"));
-    return Bridge.call(registerTool, context, tool, own);
+    returned = Bridge.attempt(registerTool, context, tool, own);
+    return Bridge.await(returned);
   }
+
+  /** A transport that validates for itself would turn away a call that presents its ticket. */
+  @JSBody(
+      params = {"schema", "name"},
+      script =
+          "var properties = Object.assign({}, schema.properties); properties[name] = {type: 'string'};"
+              + "return Object.assign({}, schema, {properties: properties});")
+  private static native JSObject withStringProperty(JSObject schema, String name);
 }

@@ -1,0 +1,81 @@
+package dev.handseal.account;
+
+import dev.handseal.Table;
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.ledger.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** The confirmations that agents did not wait for. They last as long as the page and account. */
+public final class Tickets {
+  private static final double LIFE_MS = 5 * 60_000;
+  private static final int MAX_OPEN = 64;
+
+  /** One question, and in time its answer. */
+  public static final class Ticket {
+    public final String id;
+
+    /** The amount that the visitor is shown. */
+    public final @Nullable JsonNumber amount;
+
+    private final String call;
+    private boolean approved;
+    private double expiresAt = Double.POSITIVE_INFINITY;
+
+    private Ticket(String id, String call, @Nullable JsonNumber amount) {
+      this.id = id;
+      this.call = call;
+      this.amount = amount;
+    }
+
+    public boolean answered() {
+      return expiresAt < Double.POSITIVE_INFINITY;
+    }
+  }
+
+  private final Clock clock;
+  private final Table<Ticket> open = new Table<>();
+
+  public Tickets(Clock clock) {
+    this.clock = clock;
+  }
+
+  /**
+   * Opens a ticket, or returns null if too many are open.
+   *
+   * @param call stands for the tool and its input
+   */
+  public @Nullable Ticket issue(
+      String id, String call, @Nullable JsonNumber amount, Task<Boolean> answer) {
+    if (open.size() >= MAX_OPEN) {
+      return null;
+    }
+    Ticket ticket = new Ticket(id, call, amount);
+    open.put(id, ticket);
+    answer.map(
+        approved -> {
+          ticket.expiresAt = clock.now() + LIFE_MS;
+          ticket.approved = approved;
+          return true;
+        });
+    return ticket;
+  }
+
+  /** Returns the live ticket for this call that has the id, or with null any such ticket. */
+  public @Nullable Ticket find(@Nullable String id, String call) {
+    Ticket found = null;
+    for (Ticket ticket : open.values()) {
+      if (clock.now() >= ticket.expiresAt) {
+        open.remove(ticket.id);
+      } else if (ticket.call.equals(call) && (id == null || id.equals(ticket.id))) {
+        found = ticket;
+      }
+    }
+    return found;
+  }
+
+  /** Uses up an answered ticket, and returns whether the answer was yes. */
+  public boolean spend(Ticket ticket) {
+    return open.remove(ticket.id) && ticket.approved;
+  }
+}

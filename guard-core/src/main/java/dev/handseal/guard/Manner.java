@@ -1,0 +1,14 @@
+package dev.handseal.guard;
+
+/**
+ * How one guard treats all of its tools.
+ *
+ * @param observe whether intercepted tools are only watched: never refused, withdrawn or cleaned
+ * @param sanitize whether results are cleaned, unless a tool says otherwise
+ * @param spotlight whether the results of tools with {@code untrustedContentHint} are marked
+ */
+public record Manner(boolean observe, boolean sanitize, boolean spotlight) {
+  public static Manner standard() {
+    return new Manner(false, true, false);
+  }
+}

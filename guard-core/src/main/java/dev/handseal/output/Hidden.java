@@ -1,0 +1,128 @@
+package dev.handseal.output;
+
+/** The characters that a reader cannot see, and where ordinary text needs them all the same. */
+final class Hidden {
+  static final int NONE = -1;
+  static final int BIDI = 0;
+  static final int CONTROL = 1;
+  static final int TAG = 2;
+  static final int ZERO_WIDTH = 3;
+
+  private static final int BLACK_FLAG = 0x1F3F4;
+
+  private Hidden() {}
+
+  /** Returns a kind's name in a report. */
+  static String name(int kind) {
+    return kind == BIDI
+        ? "bidi-override"
+        : kind == CONTROL ? "control-char" : kind == TAG ? "unicode-tags" : "zero-width";
+  }
+
+  /** Returns the kind that Glyph's sanitizer gives a code point. */
+  static int glyphKind(int c) {
+    if (c < 0xA0) {
+      return c >= 0x7F || (c < ' ' && c != '\t' && c != '\n' && c != '\r') ? CONTROL : NONE;
+    }
+    if (in(c, 0x202A, 0x202E) || in(c, 0x2066, 0x2069)) {
+      return BIDI;
+    }
+    return in(c, 0xE0000, 0xE007F) ? TAG : in(c, 0x200B, 0x200D) || c == 0xFEFF ? ZERO_WIDTH : NONE;
+  }
+
+  /** Returns the kind of a code point, counting those that Glyph's list leaves out. */
+  static int kind(int c) {
+    int kind = glyphKind(c);
+    return kind == NONE
+            && c >= 0x61C
+            && (isMark(c) || isSelector(c) || in(c, 0x2060, 0x206F) || in(c, 0xFFF9, 0xFFFB))
+        ? ZERO_WIDTH
+        : kind;
+  }
+
+  /** Returns whether the invisible {@code c} does ordinary work between these two code points. */
+  static boolean isNeeded(int before, int c, int after, boolean inRightToLeftText) {
+    if (c == 0x200D && isEmoji(after) && (isEmoji(before) || before == 0xFE0F)) {
+      return true;
+    }
+    // One at a time is spelling. A run is a message.
+    if (before > ' ' && kind(before) != NONE) {
+      return false;
+    }
+    if (c == 0x200C || c == 0x200D) {
+      return joins(before) || joins(after);
+    }
+    if (c == 0x200B) {
+      return lacksSpaces(before) && lacksSpaces(after);
+    }
+    if (isSelector(c)) {
+      return before >= 0x2000
+          || (c == 0xFE0F && (before == 0xA9 || before == 0xAE || after == 0x20E3));
+    }
+    return isMark(c) && inRightToLeftText;
+  }
+
+  /** Returns how many UTF-16 units from here spell England, Scotland or Wales, or 0. */
+  static int flagTags(int before, String text, int at) {
+    StringBuilder letters = new StringBuilder();
+    for (int i = at;
+        before == BLACK_FLAG && i < at + 12 && codePoint(text, i) >> 7 == 0xE0000 >> 7;
+        i += 2) {
+      letters.append((char) (codePoint(text, i) & 0x7F));
+    }
+    String name = letters.toString();
+    return name.equals("gbeng\177") || name.equals("gbsct\177") || name.equals("gbwls\177")
+        ? 12
+        : 0;
+  }
+
+  static boolean hasRightToLeft(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if ((in(c, 0x590, 0x8FF) && c != 0x61C)
+          || in(c, 0xFB1D, 0xFDFF)
+          || in(c, 0xFE70, 0xFEFC)
+          || c == '₪') {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the code point at a place in well-formed text, or 0 past its end. */
+  static int codePoint(String text, int at) {
+    int c = at < text.length() ? text.charAt(at) : 0;
+    return (c & 0xFC00) == 0xD800
+        ? 0x10000 + ((c & 0x3FF) << 10) + (text.charAt(at + 1) & 0x3FF)
+        : c;
+  }
+
+  /** Arabic to Sinhala, Myanmar, Khmer, Mongolian, and Arabic's presentation forms. */
+  private static boolean joins(int c) {
+    return in(c, 0x600, 0xDFF)
+        || in(c, 0x1000, 0x109F)
+        || in(c, 0x1780, 0x18AF)
+        || in(c, 0xFB50, 0xFDFF);
+  }
+
+  /** Thai, Lao, Tibetan, Myanmar and Khmer, which mark the ends of words invisibly. */
+  private static boolean lacksSpaces(int c) {
+    return in(c, 0xE00, 0x109F) || in(c, 0x1780, 0x17FF);
+  }
+
+  private static boolean isEmoji(int c) {
+    return in(c, 0x1F000, 0x1FAFF) || in(c, 0x2190, 0x2BFF);
+  }
+
+  private static boolean isMark(int c) {
+    return c == 0x200E || c == 0x200F || c == 0x61C;
+  }
+
+  private static boolean isSelector(int c) {
+    return in(c, 0xFE00, 0xFE0F) || in(c, 0xE0100, 0xE01EF);
+  }
+
+  private static boolean in(int c, int first, int last) {
+    return c >= first && c <= last;
+  }
+}

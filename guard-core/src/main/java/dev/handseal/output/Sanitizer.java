@@ -1,0 +1,163 @@
+package dev.handseal.output;
+
+import dev.handseal.Table;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Pointer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One cleaning of one value, and its report in Glyph's form. */
+public final class Sanitizer {
+  private final @Nullable UnaryOperator<String> nfkc;
+
+  /** Each finding under its path and kind, which is also the order of the report. */
+  private final JsonObject.Builder findings = JsonObject.builder();
+
+  private final JsonValue value;
+  private int found;
+
+  private Sanitizer(JsonValue given, @Nullable UnaryOperator<String> nfkc) {
+    this.nfkc = nfkc;
+    this.value = clean(given, null);
+  }
+
+  /** Removes what hides instructions from strings and keys, and leaves ordinary text as it is. */
+  public static Sanitizer standard(JsonValue value) {
+    return new Sanitizer(value, null);
+  }
+
+  /** Does exactly as Glyph does: to strings only, whatever the script, and then NFKC. */
+  public static Sanitizer glyph(JsonValue value, UnaryOperator<String> nfkc) {
+    return new Sanitizer(value, nfkc);
+  }
+
+  public JsonValue value() {
+    return value;
+  }
+
+  public boolean modified() {
+    return found > 0;
+  }
+
+  /** Returns {@code {modified, findings: [{path, kind, count}]}}. */
+  public JsonObject report() {
+    return JsonObject.builder()
+        .flag("modified", modified())
+        .list("findings", findings.build().sortedValues())
+        .build();
+  }
+
+  /** The way to a value. It is written out only for a finding. */
+  private record Path(@Nullable Path parent, @Nullable String name, int index) {
+    static String text(@Nullable Path path) {
+      return path == null
+          ? ""
+          : text(path.parent)
+              + "/"
+              + (path.name == null ? "" + path.index : Pointer.escape(path.name));
+    }
+  }
+
+  private JsonValue clean(JsonValue given, @Nullable Path path) {
+    int before = found;
+    if (given instanceof JsonString string) {
+      String text = clean(string.value(), path);
+      return found == before ? given : new JsonString(text);
+    }
+    if (given instanceof JsonArray array) {
+      List<JsonValue> items = new ArrayList<>();
+      for (int i = 0; i < array.size(); i++) {
+        items.add(clean(array.get(i), new Path(path, null, i)));
+      }
+      return found == before ? given : new JsonArray(items);
+    }
+    if (!(given instanceof JsonObject object)) {
+      return given;
+    }
+    JsonObject.Builder members = JsonObject.builder();
+    Table<Boolean> renamed = null;
+    for (int i = 0; i < object.size(); i++) {
+      String name = object.name(i);
+      String cleaned = nfkc == null ? clean(name, path) : name;
+      if (!cleaned.equals(name)) {
+        renamed = renamed == null ? new Table<>() : renamed;
+        // Two keys may differ only in what was removed, and neither value is to be lost.
+        while (object.has(cleaned) || !renamed.put(cleaned, true)) {
+          cleaned = cleaned + "~" + i;
+        }
+      }
+      members.put(cleaned, clean(object.value(i), new Path(path, cleaned, 0)));
+    }
+    return found == before ? given : members.build();
+  }
+
+  private String clean(String text, @Nullable Path path) {
+    int start = 0;
+    while (start < text.length() && Hidden.kind(Hidden.codePoint(text, start)) == Hidden.NONE) {
+      start++;
+    }
+    String kept = start == text.length() ? text : strip(text, path);
+    return nfkc == null ? kept : normalize(kept, nfkc, path);
+  }
+
+  private String strip(String text, @Nullable Path path) {
+    boolean rightToLeft = Hidden.hasRightToLeft(text);
+    StringBuilder out = new StringBuilder();
+    int[] removed = new int[4];
+    int copied = 0;
+    int before = 0;
+    for (int at = 0; at < text.length(); ) {
+      int c = Hidden.codePoint(text, at);
+      int kind = nfkc == null ? Hidden.kind(c) : Hidden.glyphKind(c);
+      int flag = kind == Hidden.TAG && nfkc == null ? Hidden.flagTags(before, text, at) : 0;
+      int next = at + Math.max(flag, c > 0xFFFF ? 2 : 1);
+      if (kind == Hidden.NONE
+          || flag > 0
+          || (nfkc == null
+              && Hidden.isNeeded(before, c, Hidden.codePoint(text, next), rightToLeft))) {
+        before = c;
+      } else {
+        out.append(text.substring(copied, at));
+        copied = next;
+        removed[kind]++;
+      }
+      at = next;
+    }
+    for (int kind = 0; kind < removed.length; kind++) {
+      note(path, Hidden.name(kind), removed[kind]);
+    }
+    return out.append(text.substring(copied)).toString();
+  }
+
+  private String normalize(String text, UnaryOperator<String> form, @Nullable Path path) {
+    String normal = form.apply(text);
+    if (!normal.equals(text)) {
+      int changed = 0;
+      for (int at = 0; at < text.length(); ) {
+        String one = text.substring(at, at + (Hidden.codePoint(text, at) > 0xFFFF ? 2 : 1));
+        at += one.length();
+        changed += form.apply(one).equals(one) ? 0 : 1;
+      }
+      note(path, "nfkc-normalized", Math.max(1, changed));
+    }
+    return normal;
+  }
+
+  private void note(@Nullable Path path, String kind, int count) {
+    if (count > 0) {
+      String pointer = Path.text(path);
+      findings.put(
+          pointer + "\0" + kind + found++,
+          JsonObject.builder()
+              .text("path", pointer)
+              .text("kind", kind)
+              .whole("count", count)
+              .build());
+    }
+  }
+}

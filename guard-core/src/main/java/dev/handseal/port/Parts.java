@@ -1,0 +1,28 @@
+package dev.handseal.port;
+
+import dev.handseal.async.Task;
+
+/**
+ * Code that a page loads on first need. On the JVM it is simply run.
+ *
+ * <p>The bundler moves whatever only a lambda of an interface {@code Parts.Name} reaches into
+ * {@code handseal-name.js}, so such a lambda must be run through the method of that name.
+ */
+public interface Parts {
+  /** Work whose code may be in a part. */
+  interface Work<T> {
+    Task<T> run();
+  }
+
+  /** Asking the visitor, and tickets. */
+  @FunctionalInterface
+  interface Confirm<T> extends Work<T> {}
+
+  /** Reading and applying input schemas. */
+  @FunctionalInterface
+  interface Schema<T> extends Work<T> {}
+
+  <T> Task<T> schema(Schema<T> work);
+
+  <T> Task<T> confirm(Confirm<T> work);
+}

@@ -1,0 +1,17 @@
+package dev.handseal.web.guard;
+
+import dev.handseal.async.Task;
+import dev.handseal.guard.Question;
+import dev.handseal.tool.Policy;
+import org.teavm.jso.JSObject;
+
+/** A guard's way to the visitor. */
+public interface Consent {
+  /** Asks for a grant that a refused call lacked, and returns what to tell the agent. */
+  String request(Policy tool, JSObject input);
+
+  Task<Boolean> confirm(Question question);
+
+  /** Drops what was being asked of the former account. */
+  void accountChanged();
+}

@@ -1,0 +1,83 @@
+package dev.handseal.web.guard;
+
+import dev.handseal.BadInputException;
+import dev.handseal.async.Task;
+import dev.handseal.web.js.Bridge;
+import dev.handseal.web.js.Js;
+import dev.handseal.web.js.Value;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** What the guard needs to know of WebMCP's objects. */
+public final class ModelContexts {
+  private ModelContexts() {}
+
+  /** Returns the page's model context, or {@code undefined}. */
+  public static JSObject current() {
+    return of(Js.global("globalThis"));
+  }
+
+  public static JSObject of(JSObject window) {
+    JSObject standard = Js.get(Js.get(window, "document"), "modelContext");
+    return Js.isMissing(standard) ? Js.get(Js.get(window, "navigator"), "modelContext") : standard;
+  }
+
+  /** Gives the tools that a context lists; none if it has no way to say. */
+  public static Task<Value> tools(JSObject context) {
+    return Bridge.call(Js.get(context, "getTools"), context, Js.undefined(), Js.undefined())
+        .recover(cannotSay -> new Value(Js.keys(Js.object())));
+  }
+
+  /** Returns a window's {@code Handseal.page}, or {@code undefined}. */
+  public static JSObject pageGuard(JSObject window) {
+    return Js.get(Js.get(window, "Handseal"), "page");
+  }
+
+  /** Leaves the tag's settings where a frame's tag, or the module, can find them. */
+  @JSBody(
+      params = {"page", "settings"},
+      script = "page[Symbol['for']('handseal.tag')] = settings;")
+  public static native void share(JSObject page, JSObject settings);
+
+  @JSBody(params = "page", script = "return page && page[Symbol['for']('handseal.tag')];")
+  public static native JSObject shared(JSObject page);
+
+  public static boolean isPresent() {
+    return Js.isFunction(Js.get(current(), "registerTool"));
+  }
+
+  /** Returns the {@code signal} of an options object, which may be missing. */
+  public static JSObject signal(JSObject options) {
+    JSObject signal = Js.get(options, "signal");
+    if (!Js.isMissing(signal) && !Js.isFunction(Js.get(signal, "addEventListener"))) {
+      throw new BadInputException("signal must be an AbortSignal");
+    }
+    return signal;
+  }
+
+  /** Returns the object, on the context's prototype chain, that has {@code registerTool}. */
+  @JSBody(
+      params = "context",
+      script =
+          "while (!Object.prototype.hasOwnProperty.call(context, 'registerTool'))"
+              + "  context = Object.getPrototypeOf(context);"
+              + "return context;")
+  public static native JSObject owner(JSObject context);
+
+  /** Marks an {@code execute} as a guard's, in a way that another copy of this script can see. */
+  @JSBody(params = "execute", script = "execute[Symbol['for']('handseal.guarded')] = true;")
+  public static native void markGuarded(JSObject execute);
+
+  @JSBody(
+      params = "execute",
+      script = "return !!execute && execute[Symbol['for']('handseal.guarded')] === true;")
+  public static native boolean isGuarded(JSObject execute);
+
+  @JSBody(script = "return new AbortController();")
+  public static native JSObject controller();
+
+  @JSBody(
+      params = {"controller", "reason"},
+      script = "controller.abort(reason);")
+  public static native void abort(JSObject controller, JSObject reason);
+}

@@ -1,0 +1,2 @@
+/** The object that {@code guard()} returns, and the tools that are registered with it. */
+package dev.handseal.web.guard;

@@ -1,0 +1,43 @@
+package dev.handseal.web.panel;
+
+import dev.handseal.async.Task;
+import dev.handseal.guard.Question;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.port.Host;
+import dev.handseal.tool.Policy;
+import org.teavm.jso.JSObject;
+
+/** Draws what the visitor is told of a tool, and the card that asks about one call. */
+final class Cards {
+  private Cards() {}
+
+  static void describe(JSObject card, Policy tool) {
+    String title = tool.definition().title();
+    String text =
+        (title == null || title.isEmpty() ? "" : title + ": ") + tool.definition().description();
+    Dom.set(Dom.add(card, "p", "description", Dom.shown(text)), "tabindex", "0");
+  }
+
+  /** Returns the card for a question. Its buttons settle the answer. */
+  static JSObject confirmation(Host host, Wording words, Question question, Task<Boolean> answer) {
+    JSObject card = Dom.create("section", "card");
+    Dom.add(card, "h3", "", words.of("confirmTitle", question.tool().definition().name()));
+    describe(card, question.tool());
+    JsonNumber amount = question.amount();
+    if (amount != null) {
+      Dom.add(
+          card,
+          "strong",
+          "amount",
+          words.of("amount", amount.toString(), "" + question.tool().amountField()));
+    }
+    JSObject input = Dom.add(card, "pre", "input", Dom.shownJson(host.indent(question.input())));
+    Dom.set(input, "tabindex", "0");
+    Dom.set(input, "role", "group");
+    Dom.set(input, "aria-label", words.of("input"));
+    JSObject actions = Dom.add(card, "div", "actions");
+    Dom.button(actions, "approve", words.of("approve"), () -> answer.resolve(true));
+    Dom.button(actions, "deny", words.of("deny"), () -> answer.resolve(false));
+    return card;
+  }
+}

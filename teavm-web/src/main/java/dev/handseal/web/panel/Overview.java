@@ -1,0 +1,204 @@
+package dev.handseal.web.panel;
+
+import dev.handseal.Table;
+import dev.handseal.async.Task;
+import dev.handseal.tool.Terms;
+import dev.handseal.web.guard.WebGuard;
+import dev.handseal.web.js.Js;
+import dev.handseal.web.js.Value;
+import java.util.function.Consumer;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** The sections that show how things stand: grants, receipts and the manifest's verdict. */
+final class Overview {
+  private static final int PAGE = 20;
+
+  final Table<Boolean> escaped = new Table<>();
+  final JSObject grants = Dom.create("section", "section");
+  final JSObject receipts = Dom.create("section", "section");
+  final JSObject manifest = Dom.create("section", "section");
+
+  private final WebGuard guard;
+  private final Wording words;
+  private final Consumer<Task<?>> report;
+  private int shownReceipts = PAGE;
+
+  /** Whatever a button starts is given to {@code report}, which shows a failure. */
+  Overview(WebGuard guard, Wording words, Consumer<Task<?>> report) {
+    this.guard = guard;
+    this.words = words;
+    this.report = report;
+  }
+
+  Task<?> refresh() {
+    // Not waited for: the manifest may be slow.
+    guard.report("checkManifest", Js.undefined()).map(check -> drawManifest(check.js));
+    return guard
+        .report("budgets", Js.undefined())
+        .map(budgets -> drawGrants(budgets.js))
+        .then(drawn -> guard.report("recent", Js.of(shownReceipts)))
+        .map(recent -> drawReceipts(recent.js));
+  }
+
+  /** Shows nothing of the former account while the next one's records are read. */
+  void clear() {
+    Dom.update(grants, Dom.draftOf(grants));
+    Dom.update(receipts, Dom.draftOf(receipts));
+    shownReceipts = PAGE;
+  }
+
+  private boolean drawGrants(JSObject budgets) {
+    JSObject draft = Dom.draftOf(grants);
+    JSObject heading = Dom.add(draft, "div", "row");
+    Dom.add(heading, "h3", "", words.of("grants"));
+    if (Js.length(budgets) == 0) {
+      Dom.add(draft, "p", "soft", words.of("noGrants"));
+    } else {
+      Dom.button(
+          heading,
+          "revoke-all",
+          words.of("revokeAll"),
+          () -> report.accept(guard.account().revoke(null)));
+      JSObject list = Dom.add(draft, "ul", "");
+      for (int i = 0; i < Js.length(budgets); i++) {
+        drawGrant(Dom.add(list, "li", "row"), Js.at(budgets, i));
+      }
+    }
+    Dom.update(grants, draft);
+    return true;
+  }
+
+  private void drawGrant(JSObject row, JSObject budget) {
+    JSObject grant = Js.get(budget, "grant");
+    String covers = covers(Js.get(grant, "scopes"));
+    String left =
+        words.of("timeLeft", Wording.duration(Js.number(Js.get(grant, "expiresAt")) - guard.now()));
+    JSObject remaining = Js.get(budget, "remaining");
+    JSObject fields = Js.keys(remaining);
+    for (int i = 0; i < Js.length(fields); i++) {
+      String field = Js.text(Js.at(fields, i));
+      left += " · " + words.of("budgetLeft", text(remaining, field), field);
+    }
+    if (Js.isNumber(Js.get(grant, "maxCalls"))) {
+      double calls = Js.number(Js.get(grant, "maxCalls")) - Js.number(Js.get(budget, "calls"));
+      left += " · " + words.of("callsLeft", Js.text(Js.of(calls)));
+    }
+    JSObject about = Dom.add(row, "div", "");
+    Dom.add(about, "p", "", Dom.shown(covers));
+    Dom.add(about, "p", "soft", left);
+    String id = text(grant, "id");
+    JSObject revoke =
+        Dom.button(
+            row, "revoke", words.of("revoke"), () -> report.accept(guard.account().revoke(id)));
+    Dom.set(revoke, "aria-label", words.of("revokeOne", covers));
+    Dom.set(revoke, "data-grant", id);
+  }
+
+  private String covers(JSObject scopes) {
+    String all = "";
+    for (int i = 0; i < Js.length(scopes); i++) {
+      String glob = text(Js.at(scopes, i), "pathGlob");
+      boolean reading = glob.equals("**") && text(Js.at(scopes, i), "methods").equals("READ");
+      if (!glob.startsWith(Terms.CAPS)) {
+        all += (all.isEmpty() ? "" : ", ") + (reading ? words.of("allReadOnly") : glob);
+      }
+    }
+    return all;
+  }
+
+  private boolean drawReceipts(JSObject recent) {
+    JSObject draft = Dom.draftOf(receipts);
+    JSObject latest = Js.get(recent, "receipts");
+    JSObject heading = Dom.add(draft, "div", "row");
+    Dom.add(heading, "h3", "", words.of("receipts") + " (" + text(recent, "length") + ")");
+    if (Js.length(latest) == 0) {
+      Dom.add(draft, "p", "soft", words.of("noReceipts"));
+    } else {
+      Dom.button(heading, "export", words.of("export"), () -> download("export", "receipts.json"));
+      drawRows(Dom.add(draft, "ul", ""), latest, Js.get(recent, "endings"));
+    }
+    if (Js.length(latest) == shownReceipts && Js.number(Js.get(recent, "length")) > shownReceipts) {
+      Dom.button(
+          draft,
+          "more",
+          words.of("more"),
+          () -> {
+            shownReceipts += PAGE;
+            report.accept(refresh());
+          });
+    }
+    Dom.update(receipts, draft);
+    return true;
+  }
+
+  private void drawRows(JSObject list, JSObject latest, JSObject endings) {
+    Table<String> outcomes = new Table<>();
+    for (int i = 0; i < Js.length(endings); i++) {
+      outcomes.put(text(Js.at(endings, i), "seq"), text(Js.at(endings, i), "outcome"));
+    }
+    for (int i = Js.length(latest) - 1; i >= 0; i--) {
+      JSObject receipt = Js.at(latest, i);
+      String outcome = outcomes.get(text(receipt, "seq"));
+      String end =
+          has(receipt, "reason")
+              ? words.of("refused", text(receipt, "reason"))
+              : words.of(outcome == null ? "unknown" : outcome);
+      JSObject row = Dom.add(list, "li", "receipt");
+      Dom.add(
+          row,
+          "p",
+          "",
+          Dom.shown(
+              text(receipt, "tool")
+                  + (has(receipt, "amount") ? " · " + text(receipt, "amount") : "")));
+      String would =
+          has(receipt, "wouldRefuse")
+              ? " · " + words.of("wouldRefuse", text(receipt, "wouldRefuse"))
+              : "";
+      Dom.add(row, "p", "soft", end + would + " · " + Wording.time(Js.get(receipt, "timestampMs")));
+    }
+  }
+
+  private boolean drawManifest(JSObject check) {
+    JSObject draft = Dom.draftOf(manifest);
+    Dom.add(draft, "h3", "", words.of("manifest"));
+    String status = text(check, "status");
+    Dom.add(draft, "p", status.equals("unavailable") ? "alert" : "soft", words.of(status));
+    String strangers = joined(Js.get(check, "added"), Js.get(check, "modified"));
+    Dom.add(draft, "p", "alert", strangers.isEmpty() ? "" : words.of("mismatch", strangers));
+    for (String tool : escaped.keys()) {
+      Dom.add(draft, "p", "alert", words.of("escaped", tool));
+    }
+    Dom.add(draft, "p", "soft", guard.observes() ? words.of("observing") : "");
+    Dom.button(
+        Dom.add(draft, "div", "actions"),
+        "download-tools",
+        words.of("downloadTools"),
+        () -> download("toolTable", "tools.json"));
+    Dom.update(manifest, draft);
+    return true;
+  }
+
+  private void download(String what, String name) {
+    Task<Value> content = guard.report(what, Js.undefined());
+    content.listen(value -> Dom.download(name, indented(value.js)), failure -> {});
+    report.accept(content);
+  }
+
+  private static boolean has(JSObject owner, String name) {
+    return !Js.isMissing(Js.get(owner, name));
+  }
+
+  private static String text(JSObject owner, String name) {
+    return Js.text(Js.get(owner, name));
+  }
+
+  @JSBody(
+      params = {"a", "b"},
+      script = "return a.concat(b).join(', ');")
+  private static native String joined(JSObject a, JSObject b);
+
+  @JSBody(params = "value", script = "return JSON.stringify(value, null, 2) + '\\n';")
+  private static native String indented(JSObject value);
+}

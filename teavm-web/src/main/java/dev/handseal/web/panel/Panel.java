@@ -1,0 +1,276 @@
+package dev.handseal.web.panel;
+
+import dev.handseal.Table;
+import dev.handseal.async.Task;
+import dev.handseal.grant.Token;
+import dev.handseal.guard.GuardedTool;
+import dev.handseal.guard.Question;
+import dev.handseal.json.JsonObject;
+import dev.handseal.tool.Policy;
+import dev.handseal.web.guard.WebGuard;
+import dev.handseal.web.js.Js;
+import java.util.ArrayList;
+import java.util.List;
+import org.teavm.jso.JSObject;
+
+/** Puts agents' requests and questions to the visitor, and keeps the overview current. */
+public final class Panel implements Offer.Answers {
+  private static final int MAX_QUESTIONS = 64;
+  private static final double REDRAW_DELAY_MS = 60;
+
+  /** Time runs down, calls end, and other tabs spend, all without an event here. */
+  private static final double POLL_MS = 2000;
+
+  private record Prompt(Question question, Task<Boolean> answer) {}
+
+  private final WebGuard guard;
+  private final Memory memory;
+  private final Wording words;
+  private final Shell shell;
+  private final Overview overview;
+  private final JSObject promptSlot;
+  private final JSObject queueLine;
+  private final JSObject offerSlot;
+  private final JSObject giveSection;
+
+  /** By scope and method, which is what a grant would cover, so repeated requests merge. */
+  private final Table<Offer> offers = new Table<>();
+
+  private final List<Prompt> prompts = new ArrayList<>();
+  private boolean openedToAsk;
+  private boolean redrawPlanned;
+  private boolean polling;
+
+  public Panel(WebGuard guard, Memory memory, JSObject api) {
+    this.guard = guard;
+    this.memory = memory;
+    words = new Wording(api);
+    shell = new Shell(words, this::open);
+    overview = new Overview(guard, words, this::report);
+    promptSlot = Dom.add(shell.dialog, "div", "asks");
+    queueLine = Dom.add(shell.dialog, "p", "soft");
+    offerSlot = Dom.add(shell.dialog, "div", "asks");
+    Dom.append(shell.dialog, overview.grants);
+    giveSection = Dom.add(shell.dialog, "section", "section");
+    Dom.append(shell.dialog, overview.receipts);
+    Dom.append(shell.dialog, overview.manifest);
+    guard.events().add(Js.callback(event -> planRedraw(REDRAW_DELAY_MS)), Js.undefined());
+    Js.listen(Js.global("window"), "pageshow", Js.callback(event -> planRedraw(0)));
+  }
+
+  /** Opens it at the visitor's or the site's wish, and succeeds once it is drawn. */
+  public Task<Boolean> open() {
+    openedToAsk = false;
+    return show();
+  }
+
+  /** Shows only the button that opens it. */
+  public Task<Boolean> offerItself() {
+    shell.attach(prompts.size() + offers.size());
+    return Task.done();
+  }
+
+  public Task<Boolean> escaped(String tool) {
+    overview.escaped.put(tool, true);
+    return offerItself();
+  }
+
+  public Task<Boolean> request(Policy tool, JSObject input) {
+    if (!offers.has(keyOf(tool))) {
+      Offer offer = new Offer(guard, words, tool, input, true, this);
+      add(offer);
+      ask(offer.title);
+    }
+    return Task.done();
+  }
+
+  /** Queues a question, and gives the visitor's answer. */
+  public Task<Boolean> confirm(Question question) {
+    if (prompts.size() >= MAX_QUESTIONS || question.withdrawn().settled()) {
+      return Task.of(false);
+    }
+    Prompt prompt = new Prompt(question, new Task<>());
+    prompts.add(prompt);
+    question.withdrawn().always(() -> prompt.answer.resolve(false));
+    prompt.answer.always(this::dismissAnswered);
+    if (prompts.size() == 1) {
+      showFirstPrompt();
+    }
+    countPrompts();
+    return prompt.answer;
+  }
+
+  /** Forgets all that belonged to the former account. */
+  public Task<Boolean> reset() {
+    while (!prompts.isEmpty()) {
+      prompts.get(prompts.size() - 1).answer.resolve(false);
+    }
+    for (Offer offer : offers.values()) {
+      remove(offer);
+    }
+    overview.clear();
+    planRedraw(0);
+    return Task.done();
+  }
+
+  @Override
+  public void grant(JsonObject request) {
+    // Gone at once, so that a second click cannot give a second total.
+    Token draft = guard.draft(request);
+    for (Offer offer : offers.values()) {
+      Policy tool = offer.tool;
+      if (draft.covers(tool.scope(), tool.definition().readOnly())) {
+        memory.forgetDecline(guard.accountName(), tool.scope());
+        openedToAsk &= shell.isModal();
+        remove(offer);
+      }
+    }
+    memory.granted(draft.expiresAt());
+    report(guard.account().grant(request));
+  }
+
+  @Override
+  public void decline(Offer offer) {
+    memory.decline(guard.accountName(), offer.tool.scope());
+    remove(offer);
+  }
+
+  private void add(Offer offer) {
+    offers.put(keyOf(offer.tool), offer);
+    Dom.append(offerSlot, offer.card);
+  }
+
+  private void remove(Offer offer) {
+    boolean hadFocus = shell.hasFocus();
+    offers.remove(keyOf(offer.tool));
+    Dom.call(offer.card, "remove");
+    answered(hadFocus);
+  }
+
+  private void showFirstPrompt() {
+    Prompt first = prompts.get(0);
+    Dom.append(promptSlot, Cards.confirmation(guard.host, words, first.question, first.answer));
+    ask(words.of("confirmTitle", first.question.tool().definition().name()));
+  }
+
+  private void dismissAnswered() {
+    boolean hadFocus = shell.hasFocus();
+    int place = 0;
+    while (!prompts.get(place).answer.settled()) {
+      place++;
+    }
+    prompts.remove(place);
+    if (place == 0) {
+      Dom.call(promptSlot, "replaceChildren");
+      if (!prompts.isEmpty()) {
+        showFirstPrompt();
+      }
+    }
+    countPrompts();
+    answered(hadFocus);
+  }
+
+  private void countPrompts() {
+    Js.set(
+        queueLine,
+        "textContent",
+        Js.of(prompts.size() > 1 ? words.of("queued", "" + (prompts.size() - 1)) : ""));
+    offerItself();
+  }
+
+  private void ask(String what) {
+    openedToAsk |= !shell.isOpen();
+    show();
+    // Where the focus could not be taken, a screen reader is told instead.
+    shell.say(shell.hasFocus() ? "" : what);
+  }
+
+  private void answered(boolean hadFocus) {
+    shell.say("");
+    if (hadFocus) {
+      Dom.call(shell.dialog, "focus");
+    }
+    if (openedToAsk && prompts.isEmpty() && offers.size() == 0) {
+      shell.close();
+    }
+    offerItself();
+  }
+
+  private Task<Boolean> show() {
+    offerItself();
+    drawGiving();
+    shell.open();
+    return redraw();
+  }
+
+  /** Lets the visitor give access unasked: after declining, say, or when a total is spent. */
+  private void drawGiving() {
+    List<Policy> tools = new ArrayList<>();
+    Dom.call(giveSection, "replaceChildren");
+    JSObject choice = Dom.field(giveSection, words.of("give"), "select", "tool");
+    Dom.add(choice, "option", "", words.of("chooseTool"));
+    for (GuardedTool tool : guard.gate.all()) {
+      if (!tool.policy().isPublic() && !tool.withdrawn() && !tool.observed()) {
+        tools.add(tool.policy());
+        Dom.add(choice, "option", "", Dom.shown(tool.name()));
+      }
+    }
+    Dom.hide(giveSection, tools.isEmpty());
+    Dom.button(
+        Dom.add(giveSection, "div", "actions"),
+        "choose",
+        words.of("choose"),
+        () -> {
+          int chosen = (int) Js.number(Js.get(choice, "selectedIndex")) - 1;
+          if (chosen >= 0 && !offers.has(keyOf(tools.get(chosen)))) {
+            Offer offer = new Offer(guard, words, tools.get(chosen), Js.undefined(), false, this);
+            add(offer);
+            Dom.set(offer.card, "tabindex", "-1");
+            Dom.call(offer.card, "focus");
+          }
+        });
+  }
+
+  private void planRedraw(double delay) {
+    if (!redrawPlanned && shell.isOpen()) {
+      redrawPlanned = true;
+      guard
+          .host
+          .pause(delay)
+          .always(
+              () -> {
+                redrawPlanned = false;
+                redraw();
+              });
+    }
+  }
+
+  private Task<Boolean> redraw() {
+    Task<Boolean> drawn = overview.refresh().map(done -> true);
+    drawn.listen(done -> {}, this::complain);
+    if (!polling) {
+      polling = true;
+      guard
+          .host
+          .pause(POLL_MS)
+          .always(
+              () -> {
+                polling = false;
+                planRedraw(0);
+              });
+    }
+    return drawn;
+  }
+
+  private void report(Task<?> work) {
+    work.listen(done -> {}, this::complain);
+  }
+
+  private void complain(Throwable failure) {
+    shell.say(words.of("failed", "" + failure.getMessage()));
+  }
+
+  private static String keyOf(Policy tool) {
+    return tool.definition().method() + tool.scope();
+  }
+}

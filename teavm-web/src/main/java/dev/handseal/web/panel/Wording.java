@@ -1,0 +1,89 @@
+package dev.handseal.web.panel;
+
+import dev.handseal.web.js.Js;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** The panel's words. A site replaces any of them, in a JSON script or in {@code panel.text}. */
+final class Wording {
+  private static final String ENGLISH =
+      """
+      {"title":"Agent access","close":"Close","waiting":"{0} waiting",
+      "requestTitle":"An agent asks to use {0}","giveTitle":"Give access to {0}",
+      "reads":"It only reads.","writes":"It can change things.","alsoCovers":"This also covers: {0}",
+      "duration":"For","total":"Total {0}","totalNeeded":"Enter a total, zero or more.",
+      "allow":"Allow","allowReading":"Allow all read-only tools","decline":"Decline",
+      "confirmTitle":"Run {0}?","amount":"Amount: {0} ({1})","input":"Exact input","approve":"Approve","deny":"Deny",
+      "queued":"{0} more after this one",
+      "grants":"Active grants","noGrants":"None.","allReadOnly":"All read-only tools","timeLeft":"{0} left",
+      "budgetLeft":"{0} {1} left","callsLeft":"Calls left: {0}","revoke":"Revoke","revokeOne":"Revoke {0}","revokeAll":"Revoke all",
+      "give":"Give access to","chooseTool":"Choose a tool","choose":"Set the terms",
+      "receipts":"Receipts","noReceipts":"No calls yet.","more":"Show more","export":"Export receipts",
+      "returned":"Done","threw":"Failed","released":"Nothing spent","unknown":"Running, or end unknown",
+      "refused":"Refused: {0}","wouldRefuse":"Would be refused: {0}",
+      "manifest":"This site's tools","verified":"Signed by the site.","unpublished":"The site has not signed its tools.",
+      "off":"The site's signature is not checked.","unavailable":"The site's signature could not be checked.",
+      "mismatch":"Not as the site signed them: {0}","escaped":"Not guarded: {0}",
+      "observing":"Observing only: nothing is refused.","downloadTools":"Download the tool table","failed":"That failed: {0}"}
+      """;
+
+  private final JSObject english = parse(ENGLISH);
+  private final JSObject api;
+
+  Wording(JSObject api) {
+    this.api = api;
+  }
+
+  String of(String key) {
+    return of(key, "", "");
+  }
+
+  String of(String key, String first) {
+    return of(key, first, "");
+  }
+
+  /** Returns the words with the values in their places. The values are shown as outside text. */
+  String of(String key, String first, String second) {
+    JSObject words = Js.get(Js.get(api, "text"), key);
+    words = Js.isString(words) ? words : Js.get(fromPage(), key);
+    return fill(
+        Js.isString(words) ? words : Js.get(english, key), Dom.shown(first), Dom.shown(second));
+  }
+
+  /** Returns a length of time in the page's language, rounded up. */
+  static String duration(double milliseconds) {
+    double minutes = Math.ceil(milliseconds / 60_000);
+    return minutes >= 60 && minutes % 60 == 0
+        ? unit(minutes / 60, "hour")
+        : unit(minutes, "minute");
+  }
+
+  @JSBody(
+      params = {"count", "unit"},
+      script =
+          "var options = {style: 'unit', unit: unit, unitDisplay: 'long'};"
+              + "try { return count.toLocaleString(document.documentElement.lang || undefined, options); }"
+              + "catch (badLanguage) { return count.toLocaleString(undefined, options); }")
+  private static native String unit(double count, String unit);
+
+  @JSBody(
+      params = "time",
+      script =
+          "return new Date(time).toLocaleString(undefined, {dateStyle: 'short', timeStyle: 'short'});")
+  static native String time(JSObject time);
+
+  @JSBody(
+      params = {"words", "a", "b"},
+      script = "return words.replace(/[{][01][}]/g, function(m) { return m === '{0}' ? a : b; });")
+  private static native String fill(JSObject words, String a, String b);
+
+  @JSBody(params = "text", script = "return JSON.parse(text);")
+  private static native JSObject parse(String text);
+
+  @JSBody(
+      script =
+          "var script = document.querySelector('script[data-handseal-text]');"
+              + "try { return script && JSON.parse(script.textContent); }"
+              + "catch (e) { console.warn('Handseal: data-handseal-text is not JSON'); }")
+  private static native JSObject fromPage();
+}

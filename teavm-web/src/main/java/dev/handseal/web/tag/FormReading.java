@@ -1,0 +1,167 @@
+package dev.handseal.web.tag;
+
+import static dev.handseal.web.tag.FormDoor.attribute;
+
+import dev.handseal.BadInputException;
+import dev.handseal.Table;
+import dev.handseal.json.JsonLiteral;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Words;
+import dev.handseal.web.js.Js;
+import dev.handseal.web.js.JsJson;
+import org.jspecify.annotations.Nullable;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/**
+ * Reads a form as a tool and its input. Browsers and polyfills each derive a schema of their own,
+ * so this one, which is the same under all of them, is what a manifest signs.
+ */
+final class FormReading {
+  private static final String PREFIX = "data-handseal-";
+
+  private final JSObject form;
+
+  /** The JSON type of each field, and the first control of its name. */
+  private record Field(String type, JSObject control) {}
+
+  private final Table<Field> fields = new Table<>();
+
+  FormReading(JSObject form) {
+    this.form = form;
+    JSObject controls = FormState.controls(form);
+    for (int i = 0; i < Js.length(controls); i++) {
+      JSObject control = Js.at(controls, i);
+      JSObject name = attribute(control, "name");
+      String kind = kindOf(control);
+      if (!Js.isMissing(name) && !Words.has("submit button reset image fieldset output", kind)) {
+        Field first = fields.get(Js.text(name));
+        boolean several =
+            (first != null && !kind.equals("radio")) || kind.equals("select-multiple");
+        String type =
+            several
+                ? "array"
+                : kind.equals("checkbox")
+                    ? "boolean"
+                    : Words.has("number range", kind) ? "number" : "string";
+        fields.put(Js.text(name), new Field(type, first == null ? control : first.control));
+      }
+    }
+  }
+
+  /** Returns the tool without its handler. The form's own constraints judge its input. */
+  JSObject tool() {
+    JSObject names = attributeNames(form);
+    for (int i = 0; i < Js.length(names); i++) {
+      String name = Js.text(Js.at(names, i));
+      if (name.startsWith(PREFIX)
+          && !Words.has(
+              "scope limit max confirm readonly spotlight", name.substring(PREFIX.length()))) {
+        throw new BadInputException("a form has the unknown attribute " + JsonString.quote(name));
+      }
+    }
+    return JsJson.write(
+        JsonObject.builder()
+            .text("name", text(form, "toolname"))
+            .text("title", text(form, "tooltitle"))
+            .text("description", text(form, "tooldescription"))
+            .put("inputSchema", schema())
+            .put(
+                "annotations",
+                has("readonly") ? JsonObject.builder().flag("readOnlyHint", true).build() : null)
+            .text("scope", text(form, PREFIX + "scope"))
+            .put("limit", limit())
+            .put("confirm", has("confirm") ? JsonLiteral.TRUE : null)
+            .put("spotlight", has("spotlight") ? JsonLiteral.TRUE : null)
+            .flag("validate", false)
+            .build());
+  }
+
+  private JsonObject schema() {
+    JsonObject.Builder properties = JsonObject.builder();
+    for (String name : fields.keys()) {
+      Field field = fields.get(name);
+      String description = field == null ? null : text(field.control, "toolparamdescription");
+      if (field != null && (description != null || !kindOf(field.control).equals("hidden"))) {
+        properties.put(
+            name,
+            JsonObject.builder().text("type", field.type).text("description", description).build());
+      }
+    }
+    return JsonObject.builder()
+        .text("type", "object")
+        .put("properties", properties.build())
+        .build();
+  }
+
+  private @Nullable JsonValue limit() {
+    String field = text(form, PREFIX + "limit");
+    String max = text(form, PREFIX + "max");
+    if (max == null && (field == null || field.equals("false"))) {
+      return field == null ? null : JsonLiteral.FALSE;
+    }
+    // A max that is no number stays text, and is refused by name with the rest of the limit.
+    return JsonObject.builder()
+        .text("field", field)
+        .put("max", max == null ? null : JsJson.read(numberOrText(Js.of(max))))
+        .build();
+  }
+
+  /** Returns the data that the form would send, typed. A password is left out of it. */
+  JSObject input(JSObject data, @Nullable String amountField) {
+    JSObject input = bareObject();
+    JSObject names = namesIn(data);
+    for (int i = 0; i < Js.length(names); i++) {
+      String name = Js.text(Js.at(names, i));
+      Field field = fields.get(name);
+      String type = field == null ? "string" : field.type;
+      JSObject values = valuesOf(data, name);
+      JSObject first = Js.at(values, 0);
+      if (type.equals("array") || Js.length(values) > 1) {
+        Js.set(input, name, values);
+      } else if (type.equals("number") || name.equals(amountField)) {
+        Js.set(input, name, numberOrText(first));
+      } else if (field == null || !kindOf(field.control).equals("password")) {
+        Js.set(input, name, type.equals("boolean") ? Js.of(true) : first);
+      }
+    }
+    return input;
+  }
+
+  private boolean has(String flag) {
+    String value = text(form, PREFIX + flag);
+    return value != null && !value.equals("false");
+  }
+
+  private static @Nullable String text(JSObject element, String name) {
+    JSObject value = attribute(element, name);
+    return Js.isMissing(value) ? null : Js.text(value);
+  }
+
+  private static String kindOf(JSObject control) {
+    return Js.text(Js.get(control, "type"));
+  }
+
+  /** Only plain decimals become numbers: a server might read "1e3" or "0x10" in another way. */
+  @JSBody(
+      params = "text",
+      script = "return /^-?(\\d{1,30}|\\d{0,30}\\.\\d+)$/.test(text) ? Number(text) : text;")
+  private static native JSObject numberOrText(JSObject text);
+
+  @JSBody(script = "return Object.create(null);")
+  private static native JSObject bareObject();
+
+  @JSBody(params = "form", script = "return Element.prototype.getAttributeNames.call(form);")
+  private static native JSObject attributeNames(JSObject form);
+
+  @JSBody(params = "data", script = "return Array.from(new Set(data.keys()));")
+  private static native JSObject namesIn(JSObject data);
+
+  @JSBody(
+      params = {"data", "name"},
+      script =
+          "return data.getAll(name).map(function(v) { return typeof v === 'string' ? v : v.name; });")
+  private static native JSObject valuesOf(JSObject data, String name);
+}

@@ -1,0 +1,87 @@
+package dev.handseal.web.tag;
+
+import dev.handseal.async.Task;
+import dev.handseal.guard.Question;
+import dev.handseal.tool.Policy;
+import dev.handseal.web.guard.Consent;
+import dev.handseal.web.guard.WebGuard;
+import dev.handseal.web.host.WebParts;
+import dev.handseal.web.js.Bridge;
+import dev.handseal.web.js.Js;
+import dev.handseal.web.js.Value;
+import dev.handseal.web.panel.Memory;
+import dev.handseal.web.panel.Panel;
+import org.jspecify.annotations.Nullable;
+import org.teavm.jso.JSObject;
+
+/** Loads the panel on first need, and answers for it meanwhile. */
+final class PanelDoor implements Consent {
+  private final WebGuard guard;
+  private final WebParts parts;
+  private final Memory memory = new Memory();
+  private final JSObject api = Js.object();
+  private final boolean on;
+  private @Nullable Panel panel;
+  private int accountChanges;
+
+  PanelDoor(WebGuard guard, JSObject page, boolean on) {
+    this.guard = guard;
+    this.parts = guard.host.parts;
+    this.on = on;
+    if (on) {
+      guard.consent = this;
+      Js.set(page, "panel", api);
+      Bridge.defineAsync(
+          api,
+          "open",
+          (self, a, b, c) -> parts.panel(() -> panel().open()).map(open -> Value.nothing()));
+      // The visitor must be able to take back on this page what they gave on another.
+      if (memory.mayHaveGrants(guard.now())) {
+        report(parts.panel(() -> panel().offerItself()));
+      }
+    }
+  }
+
+  @Override
+  public String request(Policy tool, JSObject input) {
+    if (memory.hasDeclined(guard.accountName(), tool.scope())) {
+      return "The visitor has declined. Do not call again unless they ask you to.";
+    }
+    int asOf = accountChanges;
+    report(parts.panel(() -> asOf == accountChanges ? panel().request(tool, input) : Task.done()));
+    return "The visitor has been asked for access. Call again once they have granted it.";
+  }
+
+  @Override
+  public Task<Boolean> confirm(Question question) {
+    int asOf = accountChanges;
+    return parts.panel(() -> asOf == accountChanges ? panel().confirm(question) : Task.of(false));
+  }
+
+  @Override
+  public void accountChanged() {
+    accountChanges++;
+    if (panel != null) {
+      report(parts.panel(() -> panel().reset()));
+    }
+  }
+
+  void escaped(String tool) {
+    if (on) {
+      report(parts.panel(() -> panel().escaped(tool)));
+    }
+  }
+
+  private void report(Task<Boolean> work) {
+    work.listen(
+        done -> {}, failure -> guard.gate.warn("the panel failed: " + failure.getMessage()));
+  }
+
+  /** For code in the part {@code panel} only. */
+  private Panel panel() {
+    if (panel == null) {
+      panel = new Panel(guard, memory, api);
+    }
+    return panel;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.handseal.web.tag;
+
+import dev.handseal.BadInputException;
+import dev.handseal.async.Task;
+import dev.handseal.manifest.Standing;
+import dev.handseal.web.guard.ModelContexts;
+import dev.handseal.web.guard.Options;
+import dev.handseal.web.guard.WebGuard;
+import dev.handseal.web.host.WebHost;
+import dev.handseal.web.js.Js;
+import org.teavm.jso.JSBody;
+import org.teavm.jso.JSObject;
+
+/** Reads the tag's attributes, and makes {@code Handseal.page}. */
+public final class Tag {
+  private Tag() {}
+
+  public static void start(WebHost host, JSObject api, JSObject script) {
+    JSObject data = Js.copy(Js.get(script, "dataset"));
+    if (Js.isMissing(Js.get(data, "manual")) && !joinParent(api, data)) {
+      JSObject given = options(data);
+      WebGuard guard = new WebGuard(read(host, given));
+      JSObject page = guard.api();
+      Doors doors = new Doors(guard, page, new PanelDoor(guard, page, !isOff(data, "panel")));
+      JSObject shared = Js.copy(given);
+      Js.set(shared, "attributes", attributes(data));
+      Js.set(shared, "adopt", Js.callback(doors::adopt));
+      ModelContexts.share(page, shared);
+      Js.set(api, "page", page);
+      doors.adopt(Js.global("window"));
+    }
+  }
+
+  /** A frame shares a same-origin parent's guard, account and panel, unless its tag differs. */
+  private static boolean joinParent(JSObject api, JSObject data) {
+    JSObject parent = Js.global("parent");
+    JSObject page = Doors.isReachable(parent) ? ModelContexts.pageGuard(parent) : Js.undefined();
+    JSObject shared = ModelContexts.shared(page);
+    String own = Js.text(attributes(data));
+    if (Js.isMissing(shared)
+        || !(own.equals("{}") || own.equals(Js.text(Js.get(shared, "attributes"))))) {
+      return false;
+    }
+    Js.set(api, "page", page);
+    Js.call(Js.get(shared, "adopt"), shared, Js.global("window"), shared);
+    return true;
+  }
+
+  private static JSObject options(JSObject data) {
+    JSObject given = Js.object();
+    Js.set(given, "origin", Js.get(data, "origin"));
+    Js.set(given, "originKey", Js.get(data, "originKey"));
+    Js.set(given, "account", Js.get(data, "account"));
+    Js.set(given, "mode", Js.get(data, "mode"));
+    Js.set(given, "engine", Js.get(data, "engine"));
+    Js.set(given, "manifest", Js.of(!isOff(data, "manifest")));
+    Js.set(given, "sanitize", Js.of(!isOff(data, "sanitize")));
+    Js.set(
+        given,
+        "spotlight",
+        Js.of(Js.isString(Js.get(data, "spotlight")) && !isOff(data, "spotlight")));
+    JSObject wait = Js.get(data, "confirmWait");
+    Js.set(given, "confirmWaitMs", Js.isMissing(wait) ? wait : Js.of(Js.toNumber(wait)));
+    return given;
+  }
+
+  private static Options read(WebHost host, JSObject given) {
+    try {
+      return new Options(host, given, true);
+    } catch (BadInputException wrong) {
+      // Throwing would leave the page's tools unguarded.
+      Options closed = new Options(host, Js.undefined(), true);
+      closed.manifest =
+          () -> Task.of(Standing.unavailable("the script tag is wrong: " + wrong.getMessage()));
+      return closed;
+    }
+  }
+
+  private static boolean isOff(JSObject data, String name) {
+    return Js.text(Js.get(data, name)).equals("off");
+  }
+
+  @JSBody(params = "data", script = "return JSON.stringify(data);")
+  private static native JSObject attributes(JSObject data);
+}
