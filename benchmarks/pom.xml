@@ -35,6 +35,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <arguments>
+                    <argument>-Dhandseal.deadline=600</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.handseal.bench.Bench</argument>

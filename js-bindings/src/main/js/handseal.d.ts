@@ -16,6 +16,7 @@ export type Reason =
   | 'limit-exceeded'
   | 'replayed-call'
   | 'confirmation-denied'
+  | 'confirmation-pending'
   | 'unknown-tool'
   | 'invalid-input'
   | 'manifest-mismatch'
@@ -49,6 +50,8 @@ export interface ToolDefinition<Input = AnyInput> {
   /** `false` says that the tool spends nothing. */
   limit?: Limit<Input> | false;
   confirm?: boolean;
+  /** JSON Pointers to the parts of `inputSchema` that a manifest is not to fix. */
+  varies?: string[];
 }
 
 export interface CallContext {
@@ -62,6 +65,10 @@ export interface CallContext {
 export interface Tool<Input = AnyInput> extends ToolDefinition<Input> {
   /** `false` keeps the schema for agents to read, and checks no input against it. */
   validate?: boolean;
+  /** `false` passes results on with any hidden characters that they have. */
+  sanitize?: boolean;
+  /** Puts results between markers that an agent is told not to obey. */
+  spotlight?: boolean;
   execute(input: Input, context: CallContext): unknown;
 }
 
@@ -78,6 +85,8 @@ export interface Refused {
   detail: string;
   /** The agent's next step. */
   hint: string;
+  /** For `confirmation-pending`: present it in the input member `__handseal_ticket`. */
+  ticket?: string;
   /** Null only if no receipt could be stored. */
   receiptId: string | null;
   isError: true;
@@ -138,6 +147,7 @@ export interface Ending {
   seq: number;
   outcome: 'returned' | 'threw' | 'released';
   outputHash?: string;
+  inspectionHash?: string;
 }
 
 export interface Receipt {
@@ -153,7 +163,9 @@ export interface Receipt {
   detail?: string;
   grantId: string | null;
   amount?: number;
-  approvedBy?: 'onConfirm';
+  approvedBy?: 'onConfirm' | 'panel' | 'ticket';
+  /** In observe mode: why the call would have been refused. */
+  wouldRefuse?: Reason;
   /** How earlier calls ended. */
   endings?: Ending[];
   inputHash: string;
@@ -200,6 +212,7 @@ export interface ManifestEntry {
   scope: string;
   limit?: { field: string; max?: number } | false;
   confirm?: boolean;
+  varies?: string[];
   method: Method;
   digest: string;
 }
@@ -236,6 +249,7 @@ export interface ManifestCheck extends ManifestDiff {
 export type GuardEvent =
   | { type: 'tool-registered'; tool: string; scope: string; method: Method }
   | { type: 'tool-withdrawn'; tool: string }
+  | { type: 'tool-escaped'; tool: string }
   | { type: 'grant-issued'; grant: Grant }
   | { type: 'grant-revoked'; grantId: string }
   | { type: 'call'; receipt: Receipt }
@@ -269,8 +283,14 @@ export interface GuardOptions {
   modelContext?: { registerTool(tool: any, options?: any): unknown } | null;
   storage?: 'indexeddb' | 'memory';
   account?: string | null;
-  mode?: 'enforce';
-  /** Fetches and enforces the origin's manifest. On by default only with `originKey`. */
+  /** `observe` concerns intercepted tools only, and so only the tag's guard. */
+  mode?: 'enforce' | 'observe';
+  sanitize?: boolean;
+  /** Spotlights the results of every tool with `untrustedContentHint`. */
+  spotlight?: boolean;
+  /** How long a call waits for a confirmation before it is given a ticket. */
+  confirmWaitMs?: number;
+  /** Fetches and enforces the origin's manifest. On by default with `originKey`, or where the tag enforces one. */
   manifest?: boolean;
   originKey?: Key;
   engine?: 'js';
@@ -300,7 +320,8 @@ export interface Guard {
   /** The live tools, signed by this guard's key. */
   manifest(): Promise<Manifest>;
   checkManifest(): Promise<ManifestCheck>;
-  toolTable(): Promise<ToolDefinition[]>;
+  /** On a page with the tag, also the tools of routes seen before, unless `reset` forgets them. */
+  toolTable(options?: { reset?: boolean }): Promise<ToolDefinition[]>;
   /** Returns the function that stops the listener. */
   on(listener: (event: GuardEvent) => unknown): () => void;
   on<Type extends GuardEvent['type']>(
@@ -309,6 +330,8 @@ export interface Guard {
   ): () => void;
   readonly receipts: {
     all(): Promise<Receipt[]>;
+    /** The latest receipts, with the endings of their calls and the chain's length. */
+    recent(count: number): Promise<{ length: number; receipts: Receipt[]; endings: Ending[] }>;
     checkpoint(): Promise<Checkpoint>;
     export(): Promise<ReceiptExport>;
     /** Resolves to how many receipts it dropped. */
@@ -359,9 +382,27 @@ export function generateKeyPair(options?: { algorithm?: 'Ed25519' }): Promise<{ 
 /** RFC 8785. Throws for what JSON cannot hold. */
 export function canonicalJson(value: unknown): string;
 
+export interface Inspection {
+  modified: boolean;
+  findings: {
+    path: string;
+    kind: 'unicode-tags' | 'zero-width' | 'bidi-override' | 'control-char' | 'nfkc-normalized';
+    count: number;
+  }[];
+}
+
+export function sanitize(value: unknown, options?: { profile?: 'glyph' }): { value: Json; report: Inspection };
+
+export function spotlight(value: unknown): string;
+
+export interface PageGuard extends Guard {
+  /** Absent with `data-panel="off"`. */
+  readonly panel?: { open(): Promise<void>; text?: Record<string, string> };
+}
+
 export function isWebMcpSupported(): boolean;
 
 declare global {
   /** The classic script's one global. `page` is absent with `data-manual`. */
-  const Handseal: typeof import('./handseal.js') & { page: Guard };
+  const Handseal: typeof import('./handseal.js') & { page: PageGuard };
 }

@@ -62,6 +62,46 @@ async function chain(length) {
 const rows = (count) =>
   Array.from({ length: count }, (_, i) => ({ sku: `SKU-${i}`, name: 'Crème brûlée', price: i / 8 }));
 
+async function results(length, repeats) {
+  const guard = Handseal.guard({ storage: 'memory', modelContext: null });
+  const text = 'Crème brûlée, 10⁶ m², and a hid\u200bden mark. '.repeat(length / 50);
+  await guard.registerTool({ name: 'read', description: '', scope: 'public', execute: () => text });
+  return race({ handseal: async () => (await guard.invoke('read')).result.length < text.length }, { repeats });
+}
+
+async function formCall() {
+  document.forms[0].onsubmit = (event) => {
+    event.preventDefault();
+    event.respondWith(Promise.resolve('ordered'));
+  };
+  await Handseal.page.grant({ subject: 'agent', scopes: ['tools/order'], caps: { cents: 1e12 } });
+  const [order] = await document.modelContext.getTools();
+  let cents = 0;
+  const call = async () => (await document.modelContext.executeTool(order, { cents: ++cents })).includes('ordered');
+  return race({ handseal: call }, { repeats: 20 });
+}
+
+/** The first opening in a new frame, which loads the panel's code and reads the store afresh. */
+async function openPanel(length) {
+  await Handseal.page.setAccount('many');
+  for (let done = 0; done < length; done += 1000) {
+    await Promise.all(Array.from({ length: 1000 }, () => Handseal.page.invoke('none')));
+  }
+  const times = [];
+  for (let round = 0; round < 9; round++) {
+    const frame = document.createElement('iframe');
+    frame.srcdoc = '<script src=/handseal.js data-manifest=off data-account=many></script>';
+    await new Promise((loaded) => document.body.append(Object.assign(frame, { onload: loaded })));
+    const start = performance.now();
+    await frame.contentWindow.Handseal.page.panel.open();
+    const shown = frame.contentDocument.querySelector('handseal-panel').shadowRoot.querySelector('dialog').innerText;
+    times.push((performance.now() - start) * 1000);
+    if (!shown.includes(`(${length})`)) throw new Error('the panel does not show the receipts');
+    frame.remove();
+  }
+  return { handseal: times.sort((a, b) => a - b)[4] };
+}
+
 export const cases = {
   'Allowed call, memory storage, 1 grant': () => calls({}),
   'The same with 10 grants': () => calls({ grants: 10, repeats: 300 }),
@@ -72,6 +112,10 @@ export const cases = {
   'Allowed call, IndexedDB, one at a time': () => stored(1, 100),
   'The same with 64 in flight, each': () => stored(64, 5),
   'verifyChain on 10,000 receipts, each': () => chain(10_000),
+  'Call with a 1 KB result to clean, memory storage': () => results(1000, 500),
+  'The same with 1 MB': () => results(1_000_000, 2),
+  'Form call through native WebMCP, IndexedDB': formCall,
+  'First opening of the panel over 100,000 receipts': () => openPanel(100_000),
 };
 
 export async function measure(name) {

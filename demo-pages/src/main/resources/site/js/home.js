@@ -13,7 +13,7 @@ byId('copy').onclick = async ({ target }) => {
 
 byId('support').textContent = Handseal.isWebMcpSupported()
   ? 'This browser has WebMCP, so an agent can call the tools on each of these pages.'
-  : 'This browser has no WebMCP. Every page still works: its buttons play the agent.';
+  : 'This browser has no WebMCP. Every page still works, and buttons play the agent on all but the shop.';
 
 await offer(Handseal.page, {
   about_handseal: () => ({ does: byId('about').innerText, cannot: byId('limits').innerText }),

@@ -21,7 +21,10 @@ public final class Bench {
   public static void main(String[] args) throws IOException {
     try (Site site = new Site();
         Chromium chromium = new Chromium(true)) {
-      site.put("/", "<!doctype html><script src=/handseal.js data-manual></script>");
+      site.put(
+          "/",
+          "<!doctype html><script src=/handseal.js data-manifest=off></script>"
+              + "<form toolname=order tooldescription=Orders. toolautosubmit data-handseal-limit=cents><input name=cents type=number></form>");
       // Isolation gives performance.now() its finest steps.
       site.header("Cross-Origin-Opener-Policy", "same-origin")
           .header("Cross-Origin-Embedder-Policy", "require-corp");
@@ -52,7 +55,15 @@ public final class Bench {
         (name, micros) -> System.out.printf(Locale.ROOT, "| %s | %,.1f |%n", name, micros));
     System.out.println("\n| File | Bytes gzipped |\n|---|--:|");
     for (String file :
-        List.of("handseal.js", "handseal-audit.js", "handseal-ed25519.js", "handseal.mjs")) {
+        List.of(
+            "handseal.js",
+            "handseal-schema.js",
+            "handseal-panel.js",
+            "handseal-page.js",
+            "handseal-confirm.js",
+            "handseal-audit.js",
+            "handseal-ed25519.js",
+            "handseal.mjs")) {
       System.out.printf(
           Locale.ROOT, "| %s | %,d |%n", file, gzippedSize(Site.resource("/handseal/" + file)));
     }

@@ -18,10 +18,13 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The DevTools protocol for one tab. Selenium's own client is tied to one browser version. */
+/**
+ * The DevTools protocol for one tab. Selenium's own client is tied to one browser version.
+ * WebDriver BiDi's messages have the same shape.
+ */
 public final class DevTools implements AutoCloseable {
   private static final HttpClient CLIENT = HttpClient.newHttpClient();
-  private static final int DEADLINE_SECONDS = 240;
+  private static final int DEADLINE_SECONDS = Integer.getInteger("handseal.deadline", 40);
 
   private final Map<Integer, CompletableFuture<JsonObject>> pending = new ConcurrentHashMap<>();
   private final List<BiConsumer<String, JsonObject>> listeners = new CopyOnWriteArrayList<>();
@@ -67,8 +70,7 @@ public final class DevTools implements AutoCloseable {
     }
     CompletableFuture<JsonObject> result = pending.remove((int) message.whole("id"));
     if (result != null && message.has("error")) {
-      result.completeExceptionally(
-          new IllegalStateException(message.object("error").json().toString()));
+      result.completeExceptionally(new IllegalStateException(message.json().toString()));
     } else if (result != null) {
       result.complete(message.object("result").json());
     }

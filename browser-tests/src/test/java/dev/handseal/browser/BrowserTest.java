@@ -5,6 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
+import dev.handseal.testing.Fixtures;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -65,6 +68,13 @@ abstract class BrowserTest {
   static void waitFor(Tab tab, String condition) {
     Waiting.until(
         condition, () -> tab.run("return !!(" + condition + ")").toString().equals("true"));
+  }
+
+  /** Returns a file of an npm package that the tests use. */
+  static String npm(String file) {
+    Path path = Fixtures.ROOT.resolve("node_modules/" + file);
+    Fixtures.needs(Files.exists(path), "npm ci, for " + file);
+    return Fixtures.text(path);
   }
 
   static String reason(JsonValue result) {

@@ -136,6 +136,31 @@ class DemoTest extends BrowserTest {
   }
 
   @Test
+  void anAgentShopsThroughThePanelAndTheVisitorWithoutIt() throws IOException {
+    visit("/shop", true);
+    Agent agent = new Agent(tab);
+    PanelView panel = new PanelView(tab);
+    click("Add to cart");
+    see("total", "$12.00");
+    assertContains("Fountain pen", agent.call("search_products", "{\"query\":\"pen\"}"));
+    expect(
+        "[true,5]",
+        tab,
+        "return [(await Handseal.page.checkManifest()).ok, (await Handseal.page.toolTable()).length]");
+    String order = "{\"address\":\"1 Example Street\"}";
+    assertEquals("no-active-grant", reason(agent.call("place_order", order)));
+    panel.see("Total dollars");
+    screenshots("shop-request");
+    panel.press("allow");
+    panel.see("12 dollars left");
+    Agent.Call call = agent.start("place_order", order);
+    panel.see("Amount: 12 (dollars)");
+    screenshots("shop-confirm");
+    panel.press("approve");
+    assertContains("Ordered: $12.00", call.output());
+  }
+
+  @Test
   void theComparisonRunsResetsAndRunsAgain() throws IOException {
     visit("/compare", false);
     for (int run = 0; run < 2; run++) {

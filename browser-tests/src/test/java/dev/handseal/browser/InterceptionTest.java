@@ -112,7 +112,7 @@ class InterceptionTest extends BrowserTest {
   void aSchemaThatCannotBeJudgedIsNotHalfApplied() {
     tab.run("await add({ inputSchema: { required: ['id'], unevaluatedProperties: false } })");
     assertJson("'ran'", agent.call("t", "{}"));
-    assertContains("not validated", tab.console());
+    Waiting.until("the warning", () -> tab.console().toString().contains("not validated"));
   }
 
   @Test

@@ -74,7 +74,7 @@ class MainJobTest extends BrowserTest {
   }
 
   @Test
-  void aFirstAllowedCallLoadsOneScriptOfAtMost45KbGzipped() throws Exception {
+  void aCallToAToolWithoutASchemaLoadsOneScriptOfAtMost45KbGzipped() throws Exception {
     expect("'ok'", openPaying(), "await allow(5); return pay(5)");
     assertEquals(
         List.of("/handseal.js"),

@@ -6,6 +6,7 @@ import static dev.handseal.testing.Fixtures.assertRefuses;
 import static dev.handseal.testing.Fixtures.json;
 import static dev.handseal.testing.Fixtures.object;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.handseal.json.JsonArray;
@@ -143,6 +144,44 @@ class ManifestTest {
   void anUnlistedOrAlteredToolNeverRuns(String change) {
     JsonObject member = object(change);
     assertEquals("manifest-mismatch", outcome(PAY.with(member.name(0), member.value(0)), 1, true));
+  }
+
+  @Test
+  void oneNameMayHaveVariantsAndASchemaMayVaryWhereItIsMarked() {
+    JsonObject today =
+        PAY.with("inputSchema", json("{'properties':{'day':{'enum':['monday'],'type':'string'}}}"));
+    JsonObject signed =
+        sign(
+            today.with("varies", json("['/properties/day/enum']")),
+            PAY.with("description", json("'Pays here.'")));
+    for (String[] change :
+        new String[][] {
+          {"monday", "friday", "true"},
+          {"string", "number", "false"},
+          {"Pays.", "Pays here.", "false"}
+        }) {
+      assertEquals(
+          change[2],
+          ""
+              + Manifests.diff(
+                      Json.parse("[" + today.toString().replace(change[0], change[1]) + "]"),
+                      signed)
+                  .ok());
+    }
+    assertTrue(
+        Manifests.diff(
+                new JsonArray(List.of(PAY.with("description", json("'Pays here.'")))), signed)
+            .ok());
+    assertFalse(
+        Manifests.diff(new JsonArray(List.of(today.with("varies", json("['']")))), signed).ok());
+    assertRefuses("JSON Pointers", () -> sign(PAY.with("varies", json("['day']"))));
+  }
+
+  @Test
+  void anAlteredToolKeepsItsEntrysTermsInTheToolTable() {
+    Guard guard = enforcing("a.example").build();
+    guard.register(Tool.from(BARE.with("description", json("'Reworded.'"))).handler(call -> 1));
+    assertEquals(PAY.get("limit"), ((JsonObject) guard.toolTable().get(0)).get("limit"));
   }
 
   @Test

@@ -229,7 +229,11 @@ class ChainTest {
     guard.invoke("unknown", Map.of());
     List<JsonObject> all = receipts();
     assertJson(
-        "[{'seq':0,'outcome':'returned','outputHash':'" + hash(json("'done'")) + "'}]",
+        "[{'seq':0,'outcome':'returned','inspectionHash':'"
+            + hash(json("{'modified':false,'findings':[]}"))
+            + "','outputHash':'"
+            + hash(json("'done'"))
+            + "'}]",
         all.get(1).get("endings"));
     assertFalse(all.get(3).has("endings"), "a refused call has no ending");
     assertJson("[{'seq':5,'outcome':'threw'}]", all.get(6).get("endings"));

@@ -55,7 +55,7 @@ public final class JsJson {
               + "return copy;")
   private static native JSObject withNulls(JSObject request);
 
-  /** Copies a value as {@code JSON.stringify} sends it, which is how an agent gets it. */
+  /** Copies a value as {@code JSON.stringify} sends it, with U+FFFD for a lone surrogate. */
   public static JsonValue readAsSent(JSObject value) {
     try {
       return read(value);
@@ -203,6 +203,6 @@ public final class JsJson {
   @JSBody(
       params = "v",
       script =
-          "try { return JSON.parse(JSON.stringify(v) || 'null'); } catch (e) { return undefined; }")
+          "try { return JSON.parse((JSON.stringify(v) || 'null').replace(/\\\\(\\\\|ud[89a-f]..)/g, function(m) { return m.length > 2 ? '\\ufffd' : m; })); } catch (e) { return undefined; }")
   private static native JSObject throughText(JSObject v);
 }

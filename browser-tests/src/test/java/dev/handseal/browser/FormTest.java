@@ -1,0 +1,231 @@
+package dev.handseal.browser;
+
+import static dev.handseal.testing.Fixtures.KEY;
+import static dev.handseal.testing.Fixtures.assertContains;
+import static dev.handseal.testing.Fixtures.assertJson;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.handseal.json.JsonValue;
+import dev.handseal.jvm.Manifests;
+import dev.handseal.manifest.Manifest;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.By;
+
+/** Declarative forms under native WebMCP. */
+class FormTest extends BrowserTest {
+  static final String LIMITED = "toolautosubmit data-handseal-limit=cents";
+
+  /** Gives the page {@code sent}, the amounts that reached the app, and {@code log()}. */
+  static final String APP =
+      """
+      <script>
+      self.g = Handseal.page; self.sent = [];
+      self.handle = (event) => {
+        event.preventDefault(); sent.push(event.target.cents.value);
+        if (event.agentInvoked) event.respondWith(Promise.resolve('pa\\u200bid'));
+      };
+      self.allow = () => g.grant({ subject: 'agent', scopes: ['tools/*'], caps: { cents: 50 } });
+      self.log = async () => (await g.receipts.all()).map(({ reason, outcome }) => reason ?? outcome);
+      </script>""";
+
+  private Tab tab;
+  private Agent agent;
+  private PanelView panel;
+
+  /** Its controls hide members of the form, as controls may. */
+  static String form(String attributes) {
+    return "<form toolname=pay tooldescription=Pays. "
+        + attributes
+        + "><input name=cents type=number value=1><input name=note><input name=rush type=checkbox>"
+        + "<input name=secret type=password autocomplete=off value=hunter2><input type=hidden name=requestSubmit><button>Pay</button></form>";
+  }
+
+  private void load(String tag, String body) {
+    site.put("/", "<!doctype html><script src=/handseal.js " + tag + "></script>" + APP + body);
+    tab = newTab(true);
+    agent = new Agent(tab);
+    panel = new PanelView(tab);
+    tab.go(site.origin());
+  }
+
+  private void loadForm(String attributes) {
+    load("", form(attributes + " onsubmit=handle(event)"));
+  }
+
+  private JsonValue pay(int cents) {
+    return agent.call("pay", "{\"cents\":" + cents + "}");
+  }
+
+  private void click() {
+    tab.visitor().findElement(By.cssSelector("form button")).click();
+  }
+
+  @Test
+  void anAgentsSubmitIsGuardedOnceAndItsAnswerCleaned() {
+    loadForm(LIMITED);
+    assertEquals("no-active-grant", reason(pay(30)));
+    tab.run("await allow()");
+    assertJson("'paid'", pay(30));
+    assertEquals("limit-exceeded", reason(pay(21)));
+    expect(
+        "[['30'],['no-active-grant','allowed','limit-exceeded']]",
+        tab,
+        "return [sent, await log()]");
+    assertQuiet(tab);
+  }
+
+  @Test
+  void aRefusalPutsTheVisitorsValuesBackAndTheirOwnSubmitIsUntouched() {
+    loadForm(LIMITED);
+    waitFor(tab, "(await g.toolTable()).length");
+    tab.visitor().findElement(By.name("cents")).sendKeys("7");
+    tab.run(
+        "await new Promise((later) => setTimeout(later, 20)); document.forms[0].note.value = 'mine'");
+    assertEquals(
+        "no-active-grant",
+        reason(agent.call("pay", "{\"cents\":99,\"note\":\"theirs\",\"rush\":true}")));
+    expect(
+        "['mine',false]",
+        tab,
+        "const { note, rush } = document.forms[0]; return [note.value, rush.checked]");
+    panel.press("decline");
+    click();
+    expect("[['71'],['no-active-grant']]", tab, "return [sent, await log()]");
+  }
+
+  @Test
+  void withoutAutosubmitTheVisitorsClickCompletesTheAgentsCall() {
+    loadForm("data-handseal-limit=cents");
+    tab.run("await allow()");
+    for (int cents : new int[] {30, 40}) {
+      Agent.Call call = agent.start("pay", "{\"cents\":" + cents + "}");
+      waitFor(tab, "document.forms[0].cents.value === '" + cents + "'");
+      click();
+      assertContains(cents == 30 ? "paid" : "limit-exceeded", call.output());
+    }
+    expect("[['30'],'30']", tab, "return [sent, document.forms[0].cents.value]");
+  }
+
+  @Test
+  void aNavigatingFormLeavesOnlyWhenAllowedAndItsEndingIsKept() {
+    site.put("/done", "<script type=application/ld+json>{\"done\":1}</script>" + TAG + APP);
+    load("", form(LIMITED + " action=/done"));
+    assertEquals("no-active-grant", reason(pay(5)));
+    tab.run("await allow()");
+    assertJson("[{'done':1}]", pay(5));
+    waitFor(tab, "self.log");
+    expect(
+        "[true,'returned']",
+        tab,
+        "return [location.search.includes('cents=5'), (await g.receipts.recent(1)).endings[0].outcome]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"open", "closed", "declarative"})
+  void aFormInAShadowRootIsGuarded(String mode) {
+    String form = form(LIMITED + " onsubmit=handle(event)");
+    load(
+        "",
+        mode.equals("declarative")
+            ? "<div><template shadowrootmode=open>" + form + "</template></div>"
+            : "<div></div><script>document.querySelector('div').attachShadow({ mode: '"
+                + mode
+                + "' }).innerHTML = '"
+                + form
+                + "'</script>");
+    assertEquals("no-active-grant", reason(pay(30)));
+    tab.run("await allow()");
+    assertJson("'paid'", pay(30));
+    assertEquals(false, tab.console().toString().contains("not guarded"));
+  }
+
+  @Test
+  void aSecondCallDuringAPromptCannotRideOnTheFirstsApproval() {
+    loadForm(LIMITED + " data-handseal-confirm");
+    tab.run("await allow()");
+    agent.start("pay", "{\"cents\":1}");
+    panel.see("Amount: 1 (cents)");
+    assertEquals(false, panel.find(".input").getText().contains("hunter2"));
+    Agent.Call second = agent.start("pay", "{\"cents\":49}");
+    panel.see("Amount: 49 (cents)");
+    panel.press("approve");
+    assertJson("'paid'", second.output());
+    expect("[['49'],['cancelled','allowed']]", tab, "return [sent, await log()]");
+  }
+
+  @Test
+  void aValueThatAScriptChangesDuringAPromptIsNotSentOrCharged() {
+    loadForm(LIMITED + " data-handseal-confirm");
+    tab.run("await allow()");
+    Agent.Call call = agent.start("pay", "{\"cents\":2}");
+    panel.see("Amount: 2");
+    tab.run("document.forms[0].cents.value = 99");
+    panel.press("approve");
+    assertEquals("cancelled", reason(call.output()));
+    expect(
+        "[[],50,'1']",
+        tab,
+        "return [sent, (await g.budgets())[0].remaining.cents, document.forms[0].cents.value]");
+  }
+
+  @Test
+  void aCancelledCallIsNeverReplayed() {
+    loadForm(LIMITED + " data-handseal-confirm");
+    tab.run("await allow()");
+    Agent.Call call = agent.start("pay", "{\"cents\":2}");
+    panel.see("Amount: 2");
+    agent.cancel(call);
+    waitFor(tab, "(await log()).join() === 'cancelled' && document.forms[0].cents.value === '1'");
+    assertEquals(0, panel.count(".card"));
+    expect("[]", tab, "return sent");
+  }
+
+  @Test
+  void aFormCannotCarryATicketSoTheSameCallServesOnce() {
+    load("data-confirm-wait=0", form(LIMITED + " data-handseal-confirm onsubmit=handle(event)"));
+    tab.run("await allow()");
+    assertEquals("confirmation-pending", reason(pay(2)));
+    panel.press("approve");
+    assertJson("'paid'", pay(2));
+    assertEquals("confirmation-pending", reason(pay(2)));
+  }
+
+  @Test
+  void aManifestGivesAFormItsPolicyAndWithdrawsAStranger() {
+    String form = form("toolautosubmit onsubmit=handle(event)");
+    load("", form);
+    waitFor(tab, "(await g.toolTable()).length");
+    JsonValue table =
+        tab.run(
+            "return (await g.toolTable()).map((tool) => ({ ...tool, scope: 'public', limit: { field: 'cents', max: 5 } }))");
+    site.put(Manifest.PATH, Manifests.sign("localhost", table, KEY, "k").toString());
+    load(
+        "data-origin-key=" + KEY.publicKey(), form + form.replace("toolname=pay", "toolname=pay2"));
+    assertJson("'paid'", pay(5));
+    assertEquals("limit-exceeded", reason(pay(6)));
+    Waiting.until("the stranger to go", () -> agent.tools().equals(Set.of("pay")));
+  }
+
+  @Test
+  void aFormWithAMisspeltPolicyOrCalledThroughInvokeSendsNothing() {
+    loadForm(LIMITED);
+    waitFor(tab, "(await g.toolTable()).length");
+    expect(
+        "'cancelled'", tab, "await allow(); return (await g.invoke('pay', { cents: 1 })).reason");
+    tab.run("document.forms[0].setAttribute('data-handseal-confrim', '')");
+    assertEquals("Error", agent.start("pay", "{}").response().join().text("status"));
+    expect("[]", tab, "return sent");
+  }
+
+  @Test
+  void anObservedFormIsNotHeld() {
+    load("data-mode=observe", form(LIMITED + " onsubmit=handle(event)"));
+    assertJson("'pa\\u200bid'", pay(30));
+    waitFor(
+        tab,
+        "(await g.receipts.all()).map((r) => r.outcome + r.wouldRefuse).join() === 'allowedno-active-grant'");
+  }
+}
