@@ -167,6 +167,21 @@ class PanelTest extends BrowserTest {
   }
 
   @Test
+  void aPromptThatTakesAWithdrawnOnesPlaceCannotBeApprovedAtOnce() {
+    tab.run(
+        "await allowWire(); self.bait = new AbortController(); g.invoke('wire', { to: 'bait' }, bait); g.invoke('wire', { to: 'switch' })");
+    panel.see("1 more after this one");
+    expect(
+        "[true,true]",
+        tab,
+        "bait.abort(); const card = "
+            + ROOT
+            + ".querySelector('.card'); return [card.innerText.includes('switch'), card.querySelector('button').disabled]");
+    panel.press("approve");
+    waitFor(tab, "ran.length === 1");
+  }
+
+  @Test
   void cancellingOrAnotherAccountTakesThePromptAway() {
     tab.run("await allowWire()");
     Agent.Call call = agent.start("wire", "{}");
@@ -266,6 +281,7 @@ class PanelTest extends BrowserTest {
     call("pay", "{'cents':1}");
     agent.start("wire", "{}");
     panel.see("Run wire?");
+    panel.press("details");
     panel.see("Refused: scope-not-covered");
     tab.devTools().send("Runtime.evaluate", Map.of("expression", npm("axe-core/axe.min.js")));
     String audit =
@@ -297,6 +313,7 @@ class PanelTest extends BrowserTest {
     call("look", "{}");
     tab.run(
         "self.files = []; URL.createObjectURL = (blob) => (files.push(blob), 'blob:none'); HTMLAnchorElement.prototype.click = () => {}");
+    panel.press("details");
     panel.press("export");
     panel.press("download-tools");
     panel.see("The site has not signed its tools.");

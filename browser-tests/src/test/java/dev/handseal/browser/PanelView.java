@@ -23,7 +23,7 @@ record PanelView(Tab tab) {
 
   void press(String action) {
     try {
-      find("[data-action=" + action + "]").click();
+      find("[data-action=" + action + "]:enabled").click();
     } catch (StaleElementReferenceException redrawn) {
       press(action);
     }

@@ -15,29 +15,31 @@ import org.teavm.jso.JSObject;
 
 /** Puts agents' requests and questions to the visitor, and keeps the overview current. */
 public final class Panel implements Offer.Answers {
-  private static final int MAX_QUESTIONS = 64;
   private static final double REDRAW_DELAY_MS = 60;
 
   /** Time runs down, calls end, and other tabs spend, all without an event here. */
   private static final double POLL_MS = 2000;
-
-  private record Prompt(Question question, Task<Boolean> answer) {}
 
   private final WebGuard guard;
   private final Memory memory;
   private final Wording words;
   private final Shell shell;
   private final Overview overview;
-  private final JSObject promptSlot;
-  private final JSObject queueLine;
-  private final JSObject offerSlot;
+  private final Prompts prompts;
+
+  /** The cards, in the order in which they came: a new one moves no button under the pointer. */
+  private final JSObject asks;
+
+  private final JSObject details;
+  private final JSObject detailsButton;
   private final JSObject giveSection;
 
   /** By scope and method, which is what a grant would cover, so repeated requests merge. */
   private final Table<Offer> offers = new Table<>();
 
-  private final List<Prompt> prompts = new ArrayList<>();
+  /** Whether it opened by itself, and so shows only what it asks, and closes after. */
   private boolean openedToAsk;
+
   private boolean redrawPlanned;
   private boolean polling;
 
@@ -47,13 +49,14 @@ public final class Panel implements Offer.Answers {
     words = new Wording(api);
     shell = new Shell(words, this::open);
     overview = new Overview(guard, words, this::report);
-    promptSlot = Dom.add(shell.dialog, "div", "asks");
-    queueLine = Dom.add(shell.dialog, "p", "soft");
-    offerSlot = Dom.add(shell.dialog, "div", "asks");
-    Dom.append(shell.dialog, overview.grants);
-    giveSection = Dom.add(shell.dialog, "section", "section");
-    Dom.append(shell.dialog, overview.receipts);
-    Dom.append(shell.dialog, overview.manifest);
+    asks = Dom.add(shell.dialog, "div", "asks");
+    prompts = new Prompts(guard.host, words, asks, this::ask, this::answered);
+    detailsButton = Dom.button(shell.dialog, "details", "", this::open);
+    details = Dom.add(shell.dialog, "div", "");
+    Dom.append(details, overview.grants);
+    giveSection = Dom.add(details, "section", "section");
+    Dom.append(details, overview.receipts);
+    Dom.append(details, overview.manifest);
     guard.events().add(Js.callback(event -> planRedraw(REDRAW_DELAY_MS)), Js.undefined());
     Js.listen(Js.global("window"), "pageshow", Js.callback(event -> planRedraw(0)));
   }
@@ -61,12 +64,17 @@ public final class Panel implements Offer.Answers {
   /** Opens it at the visitor's or the site's wish, and succeeds once it is drawn. */
   public Task<Boolean> open() {
     openedToAsk = false;
-    return show();
+    Task<Boolean> drawn = show();
+    Dom.call(shell.dialog, "focus");
+    return drawn;
   }
 
   /** Shows only the button that opens it. */
   public Task<Boolean> offerItself() {
     shell.attach(prompts.size() + offers.size());
+    Js.set(detailsButton, "textContent", Js.of(words.of("details")));
+    Dom.hide(detailsButton, !openedToAsk);
+    Dom.hide(details, openedToAsk);
     return Task.done();
   }
 
@@ -86,25 +94,14 @@ public final class Panel implements Offer.Answers {
 
   /** Queues a question, and gives the visitor's answer. */
   public Task<Boolean> confirm(Question question) {
-    if (prompts.size() >= MAX_QUESTIONS || question.withdrawn().settled()) {
-      return Task.of(false);
-    }
-    Prompt prompt = new Prompt(question, new Task<>());
-    prompts.add(prompt);
-    question.withdrawn().always(() -> prompt.answer.resolve(false));
-    prompt.answer.always(this::dismissAnswered);
-    if (prompts.size() == 1) {
-      showFirstPrompt();
-    }
-    countPrompts();
-    return prompt.answer;
+    Task<Boolean> answer = prompts.add(question);
+    offerItself();
+    return answer;
   }
 
   /** Forgets all that belonged to the former account. */
   public Task<Boolean> reset() {
-    while (!prompts.isEmpty()) {
-      prompts.get(prompts.size() - 1).answer.resolve(false);
-    }
+    prompts.denyAll();
     for (Offer offer : offers.values()) {
       remove(offer);
     }
@@ -137,45 +134,12 @@ public final class Panel implements Offer.Answers {
 
   private void add(Offer offer) {
     offers.put(keyOf(offer.tool), offer);
-    Dom.append(offerSlot, offer.card);
+    Dom.append(asks, offer.card);
   }
 
   private void remove(Offer offer) {
-    boolean hadFocus = shell.hasFocus();
     offers.remove(keyOf(offer.tool));
-    Dom.call(offer.card, "remove");
-    answered(hadFocus);
-  }
-
-  private void showFirstPrompt() {
-    Prompt first = prompts.get(0);
-    Dom.append(promptSlot, Cards.confirmation(guard.host, words, first.question, first.answer));
-    ask(words.of("confirmTitle", first.question.tool().definition().name()));
-  }
-
-  private void dismissAnswered() {
-    boolean hadFocus = shell.hasFocus();
-    int place = 0;
-    while (!prompts.get(place).answer.settled()) {
-      place++;
-    }
-    prompts.remove(place);
-    if (place == 0) {
-      Dom.call(promptSlot, "replaceChildren");
-      if (!prompts.isEmpty()) {
-        showFirstPrompt();
-      }
-    }
-    countPrompts();
-    answered(hadFocus);
-  }
-
-  private void countPrompts() {
-    Js.set(
-        queueLine,
-        "textContent",
-        Js.of(prompts.size() > 1 ? words.of("queued", "" + (prompts.size() - 1)) : ""));
-    offerItself();
+    answered(offer.card);
   }
 
   private void ask(String what) {
@@ -185,12 +149,14 @@ public final class Panel implements Offer.Answers {
     shell.say(shell.hasFocus() ? "" : what);
   }
 
-  private void answered(boolean hadFocus) {
+  private void answered(JSObject card) {
+    boolean hadFocus = shell.hasFocus();
+    Dom.call(card, "remove");
     shell.say("");
     if (hadFocus) {
       Dom.call(shell.dialog, "focus");
     }
-    if (openedToAsk && prompts.isEmpty() && offers.size() == 0) {
+    if (openedToAsk && prompts.size() == 0 && offers.size() == 0) {
       shell.close();
     }
     offerItself();

@@ -3,7 +3,10 @@ package dev.handseal.web.panel;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
-/** The panel's style sheet. It is constructed, so no {@code style-src} has a say in it. */
+/**
+ * The panel's style sheet. It is constructed, so no {@code style-src} has a say in it. The panel
+ * hangs from the top, so that nothing that loads below a question moves its buttons.
+ */
 final class Style {
   private static final String CSS =
       """
@@ -14,10 +17,10 @@ final class Style {
       --radius:var(--handseal-radius,12px)}
       *{box-sizing:border-box;margin:0}
       [hidden],.asks:empty,p:empty{display:none!important}
-      .launcher,.panel{position:fixed;inset:auto;inset-block-end:12px;inset-inline-end:12px;z-index:2147483647;
+      .launcher,.panel{position:fixed;inset:auto;inset-inline-end:12px;z-index:2147483647;
       color:var(--ink);background:var(--bg);font:14px/1.45 var(--handseal-font,system-ui,sans-serif);box-shadow:0 6px 28px #0004}
-      .launcher{border-radius:99px;font-weight:600}
-      .panel{width:min(380px,100vw - 24px);max-width:none;max-height:min(680px,100dvh - 24px);overflow:auto;padding:0 16px;
+      .launcher{inset-block-end:12px;border-radius:99px;font-weight:600}
+      .panel{inset-block-start:12px;width:min(380px,100vw - 24px);max-width:none;max-height:min(680px,100dvh - 24px);overflow:auto;padding:0 16px;
       border:1px solid var(--line);border-radius:var(--radius);overflow-wrap:anywhere;outline:0}
       .header{position:sticky;top:0;background:var(--bg);padding:12px 0}
       .header,.row{display:flex;gap:8px;align-items:center;justify-content:space-between}
@@ -35,6 +38,8 @@ final class Style {
       button,.control{min-height:36px;padding:6px 12px;border:1px solid var(--line);border-radius:calc(var(--radius)*.6);
       background:var(--wash);color:inherit;font:inherit}
       button{flex:none;cursor:pointer;font-weight:600}
+      button:disabled{opacity:.5;cursor:default}
+      [data-action=details]{margin-bottom:12px}
       .control{width:100%;border-color:var(--soft);background:var(--bg)}
       [data-action=allow],[data-action=approve]{background:var(--accent);color:var(--bg);border-color:transparent}
       :is(button,.control,[tabindex="0"]):focus-visible{outline:2px solid var(--ink);outline-offset:2px}

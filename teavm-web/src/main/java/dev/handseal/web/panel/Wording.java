@@ -8,7 +8,7 @@ import org.teavm.jso.JSObject;
 final class Wording {
   private static final String ENGLISH =
       """
-      {"title":"Agent access","close":"Close","waiting":"{0} waiting",
+      {"title":"Agent access","close":"Close","waiting":"{0} waiting","details":"Grants and receipts",
       "requestTitle":"An agent asks to use {0}","giveTitle":"Give access to {0}",
       "reads":"It only reads.","writes":"It can change things.","alsoCovers":"This also covers: {0}",
       "duration":"For","total":"Total {0}","totalNeeded":"Enter a total, zero or more.",
