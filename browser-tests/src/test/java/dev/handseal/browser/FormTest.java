@@ -220,6 +220,81 @@ class FormTest extends BrowserTest {
     expect("[]", tab, "return sent");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"submit", "requestSubmit"})
+  void aFormThatSubmitsOnChangeDoesSoOnlyForTheVisitor(String method) {
+    String select =
+        "<select name=plan onchange=this.form." + method + "()><option>free<option>gold</select>";
+    load(
+        "data-panel=off",
+        "<form toolname=pay tooldescription=Pays. toolautosubmit action=/done>"
+            + select
+            + "</form>");
+    waitFor(tab, "(await g.toolTable()).length");
+    assertEquals("no-active-grant", reason(agent.call("pay", "{\"plan\":\"gold\"}")));
+    expect(
+        "[['no-active-grant'],'free']",
+        tab,
+        "await new Promise((later) => setTimeout(later, 100)); return [await log(), document.forms[0].plan.value]");
+    assertEquals(false, site.requests().contains("/done"));
+    tab.visitor().findElement(By.name("plan")).sendKeys("g");
+    Waiting.until("the visitor's submit", () -> site.requests().contains("/done"));
+  }
+
+  @Test
+  void anAmountThatTheSubmitHandlerRaisesIsNotSent() {
+    load("", form(LIMITED + " action=/done onsubmit='this.cents.value *= 100'"));
+    tab.run("await allow()");
+    assertEquals("cancelled", reason(pay(5)));
+    assertEquals(false, site.requests().contains("/done"));
+  }
+
+  @Test
+  void aDisplayThatTheAppUpdatesLaterCancelsNothing() {
+    load(
+        "",
+        form(LIMITED + " onsubmit=handle(event) oninput='setTimeout(() => (this.shown.value = 7))'")
+            .replace("<button>", "<output name=shown></output><button>"));
+    tab.run("await allow()");
+    assertJson("'paid'", pay(5));
+  }
+
+  @Test
+  void aHandlerThatSubmitsAnewIsChargedOnce() {
+    String twice =
+        "if (self.checked) return handle(event); event.preventDefault(); event.respondWith(new Promise(() => setTimeout(() => { self.checked = true; HTMLFormElement.prototype.requestSubmit.call(this); })))";
+    load("", form(LIMITED + " onsubmit='" + twice + "'"));
+    tab.run("await allow()");
+    assertJson("'paid'", pay(5));
+    expect("[['5'],['allowed']]", tab, "return [sent, await log()]");
+  }
+
+  @Test
+  void anApprovalDoesNotCoverAnotherPassword() {
+    load("data-confirm-wait=0", form(LIMITED + " data-handseal-confirm onsubmit=handle(event)"));
+    tab.run("await allow()");
+    agent.call("pay", "{\"secret\":\"one\"}");
+    panel.press("approve");
+    assertEquals("confirmation-pending", reason(agent.call("pay", "{\"secret\":\"two\"}")));
+  }
+
+  @Test
+  void aRefusalKeepsWhatTheVisitorTypedSinceAndRevivesNothingThatWasReset() {
+    load("data-panel=off", form("onsubmit='handle(event); this.reset()'"));
+    waitFor(tab, "(await g.toolTable()).length");
+    tab.visitor().findElement(By.name("cents")).sendKeys("4");
+    click();
+    Agent.Call call = agent.start("pay", "{\"cents\":9}");
+    waitFor(tab, "document.forms[0].cents.value === '9'");
+    tab.visitor().findElement(By.name("note")).sendKeys("mine");
+    click();
+    assertEquals("no-active-grant", reason(call.output()));
+    expect(
+        "['1','mine']",
+        tab,
+        "const { cents, note } = document.forms[0]; return [cents.value, note.value]");
+  }
+
   @Test
   void anObservedFormIsNotHeld() {
     load("data-mode=observe", form(LIMITED + " onsubmit=handle(event)"));

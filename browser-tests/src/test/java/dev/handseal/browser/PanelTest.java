@@ -259,6 +259,18 @@ class PanelTest extends BrowserTest {
   }
 
   @Test
+  void itComesAboveAPopoverWhenTheAgentAsksAgain() {
+    tab.run("document.querySelector('input').focus()");
+    call("look", "{}");
+    panel.see("An agent asks");
+    tab.run(
+        "const cover = Object.assign(document.createElement('div'), { popover: 'manual' }); cover.style.cssText = 'width: 100vw; height: 100vh'; document.body.appendChild(cover).showPopover()");
+    call("look", "{}");
+    panel.press("allow");
+    waitFor(tab, "(await g.activeGrants()).length");
+  }
+
+  @Test
   void itCanBeAnsweredOverTheAppsModalDialog() {
     tab.run("document.body.appendChild(document.createElement('dialog')).showModal()");
     call("look", "{}");

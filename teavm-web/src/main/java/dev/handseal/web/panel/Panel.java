@@ -88,6 +88,8 @@ public final class Panel implements Offer.Answers {
       Offer offer = new Offer(guard, words, tool, input, true, this);
       add(offer);
       ask(offer.title);
+    } else if (shell.isOpen()) {
+      shell.raise();
     }
     return Task.done();
   }

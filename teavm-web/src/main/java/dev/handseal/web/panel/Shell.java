@@ -77,8 +77,20 @@ final class Shell {
     if (!hasFocus()) {
       formerFocus = activeElement();
     }
+    raise();
+    Dom.hide(launcher, true);
+    if (isModal() || !isTyping(activeElement())) {
+      Dom.call(dialog, "focus");
+    }
+  }
+
+  /** Brings the dialog above whatever the app has shown since. */
+  void raise() {
     // Beside an app's modal dialog, anything but another would be inert.
     boolean modal = appHasModal();
+    if (!modal && !hasFocus()) {
+      toTopLayer(host);
+    }
     if (isOpen() && modal && !isModal()) {
       Dom.call(dialog, "close");
     }
@@ -88,10 +100,6 @@ final class Shell {
       } else {
         Dom.set(dialog, "open", "");
       }
-    }
-    Dom.hide(launcher, true);
-    if (modal || !isTyping(activeElement())) {
-      Dom.call(dialog, "focus");
     }
   }
 
@@ -117,6 +125,12 @@ final class Shell {
   /** Beside the body and not in it, which leaves the app's own tree as the app made it. */
   @JSBody(params = "host", script = "if (!host.isConnected) document.documentElement.append(host);")
   private static native void attachToPage(JSObject host);
+
+  @JSBody(
+      params = "host",
+      script =
+          "if (host.showPopover) { host.popover = 'manual'; host.togglePopover(false); host.showPopover(); }")
+  private static native void toTopLayer(JSObject host);
 
   @JSBody(script = "return document.activeElement;")
   private static native JSObject activeElement();

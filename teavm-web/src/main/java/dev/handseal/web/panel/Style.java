@@ -10,7 +10,8 @@ import org.teavm.jso.JSObject;
 final class Style {
   private static final String CSS =
       """
-      :host{all:initial;color-scheme:var(--handseal-scheme,light dark);
+      :host::backdrop{display:none!important}
+      :host{all:initial!important;color-scheme:var(--handseal-scheme,light dark)!important;
       --bg:var(--handseal-background,light-dark(#fff,#211e1c));--ink:var(--handseal-text,light-dark(#221d1a,#eee8e1));
       --soft:var(--handseal-muted,light-dark(#655c55,#b8aea4));--line:var(--handseal-border,light-dark(#d9d1c6,#4a4440));
       --accent:var(--handseal-accent,light-dark(#a3322a,#f0897d));--wash:color-mix(in srgb,var(--ink) 5%,var(--bg));

@@ -144,6 +144,7 @@ final class Doors {
       return;
     }
     censusPlanned = true;
+    formDoor.roots(Js.global("document"));
     guard
         .host
         .pause(CENSUS_DELAY_MS)

@@ -142,7 +142,7 @@ final class FormDoor {
       script =
           "var f = globalThis.SubmitEvent && SubmitEvent.prototype.respondWith;"
               + "return !!f && !/\\[native code]/.test(f);")
-  private static native boolean formsArePolyfilled();
+  static native boolean formsArePolyfilled();
 
   @JSBody(
       params = "tool",

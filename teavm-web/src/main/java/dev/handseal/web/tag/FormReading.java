@@ -11,6 +11,7 @@ import dev.handseal.json.JsonValue;
 import dev.handseal.json.Words;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
@@ -36,7 +37,7 @@ final class FormReading {
       JSObject control = Js.at(controls, i);
       JSObject name = attribute(control, "name");
       String kind = kindOf(control);
-      if (!Js.isMissing(name) && !Words.has("submit button reset image fieldset output", kind)) {
+      if (!Js.isMissing(name)) {
         Field first = fields.get(Js.text(name));
         boolean several =
             (first != null && !kind.equals("radio")) || kind.equals("select-multiple");
@@ -109,8 +110,8 @@ final class FormReading {
         .build();
   }
 
-  /** Returns the data that the form would send, typed. A password is left out of it. */
-  JSObject input(JSObject data, @Nullable String amountField) {
+  /** Returns the data that the form would send, typed. A password is masked. */
+  JSObject input(JSObject data, @Nullable String amountField, UnaryOperator<String> mask) {
     JSObject input = bareObject();
     JSObject names = namesIn(data);
     for (int i = 0; i < Js.length(names); i++) {
@@ -119,11 +120,13 @@ final class FormReading {
       String type = field == null ? "string" : field.type;
       JSObject values = valuesOf(data, name);
       JSObject first = Js.at(values, 0);
-      if (type.equals("array") || Js.length(values) > 1) {
+      if (field != null && kindOf(field.control).equals("password")) {
+        Js.set(input, name, Js.of(mask.apply(Js.text(values))));
+      } else if (type.equals("array") || Js.length(values) > 1) {
         Js.set(input, name, values);
       } else if (type.equals("number") || name.equals(amountField)) {
         Js.set(input, name, numberOrText(first));
-      } else if (field == null || !kindOf(field.control).equals("password")) {
+      } else {
         Js.set(input, name, type.equals("boolean") ? Js.of(true) : first);
       }
     }

@@ -4,7 +4,7 @@ import dev.handseal.web.js.Js;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
-/** What each control of a form held at one moment. */
+/** What each control that a form would send held at one moment. */
 final class FormState {
   private final JSObject form;
   private final JSObject states = newMap();
@@ -18,7 +18,7 @@ final class FormState {
     }
   }
 
-  /** Keeps, for one control, what an earlier state had. */
+  /** Takes, for one control, what another state has. */
   FormState keeping(JSObject control, FormState earlier) {
     JSObject before = get(earlier.states, control);
     put(states, control, Js.isMissing(before) ? state(control, true) : before);
@@ -52,14 +52,17 @@ final class FormState {
 
   @JSBody(
       params = "form",
-      script = "return Reflect.get(HTMLFormElement.prototype, 'elements', form);")
+      script =
+          "return Array.from(Reflect.get(HTMLFormElement.prototype, 'elements', form)).filter(function(c) {"
+              + "  return c.getAttribute('name') && !/^(submit|button|reset|image|fieldset|output)$/.test(c.type); });")
   static native JSObject controls(JSObject form);
 
   /** Returns a string for a value or a selection, and a boolean for a box. */
   @JSBody(
       params = {"c", "markup"},
       script =
-          "if (c.options) return Array.from(c.options, function(o) { return +(markup ? o.defaultSelected : o.selected); }).join('');"
+          "if (c.options) return JSON.stringify(Array.from(c.options)"
+              + "  .filter(function(o) { return markup ? o.defaultSelected : o.selected; }).map(function(o) { return o.value; }));"
               + "if (/^(checkbox|radio)$/.test(c.type)) return markup ? c.defaultChecked : c.checked;"
               + "return String(markup && 'defaultValue' in c ? c.defaultValue : c.value);")
   private static native JSObject state(JSObject c, boolean markup);
@@ -69,7 +72,7 @@ final class FormState {
       params = {"c", "state"},
       script =
           "if (c.type === 'file') return;"
-              + "if (c.options) Array.from(c.options).forEach(function(o, i) { o.selected = state[i] === '1'; });"
+              + "if (c.options) Array.from(c.options).forEach(function(o) { o.selected = JSON.parse(state).includes(o.value); });"
               + "else Reflect.set(Object.getPrototypeOf(c), typeof state === 'string' ? 'value' : 'checked', state, c);"
               + "c.dispatchEvent(new Event('input', {bubbles: true, composed: true}));"
               + "c.dispatchEvent(new Event('change', {bubbles: true}));")

@@ -21,29 +21,29 @@ final class FormTool {
 
   private final Doors doors;
   private final WebGuard guard;
+  private final String salt;
   private final JSObject listening = ModelContexts.controller();
   private @Nullable GuardedTool tool;
   private String definition = "";
   private @Nullable Hold hold;
 
-  /** The values that are the visitor's own, to which a refusal returns the form. */
-  private FormState visitors;
+  private final VisitorValues visitors;
 
-  /** Whether the form has changed in this task, which is how long an agent takes to fill it. */
-  private boolean changing;
-
-  /** Whether an agent's values are in the form. */
-  private boolean filled;
+  /** The latest event by which a control changed. */
+  private JSObject change = Js.undefined();
 
   FormTool(Doors doors, JSObject element) {
     this.doors = doors;
     this.guard = doors.guard;
+    this.salt = guard.host.randomId();
     this.element = element;
     this.name = Js.text(FormDoor.attribute(element, "toolname"));
-    visitors = new FormState(element, isActive(element));
-    filled = isActive(element);
+    visitors = new VisitorValues(guard.host, element, isActive(element));
     JSObject window = FormDoor.windowOf(element);
-    listen(rootOf(element), "input", this::onInput);
+    listen(rootOf(element), "input", this::onChange);
+    listen(rootOf(element), "change", this::onChange);
+    listen(rootOf(element), "reset", this::onReset);
+    listen(rootOf(element), "submit", event -> visitors.readLater());
     // The browser tells the model context, and the polyfills tell the window.
     listen(window, "toolactivated", this::onActivated);
     listen(ModelContexts.of(window), "toolactivated", this::onActivated);
@@ -87,7 +87,7 @@ final class FormTool {
     if (hold != null) {
       hold.supersede();
     }
-    filled = true;
+    visitors.onAgent();
     Hold mine = new Hold(doors.formDoor, element, submitter);
     hold = mine;
     FormReading reading = new FormReading(element);
@@ -108,13 +108,23 @@ final class FormTool {
                           guard.call(
                               name,
                               current,
-                              reading.input(values, current.policy().amountField()),
+                              reading.input(
+                                  values,
+                                  mine.measuring(current.policy().amountField()),
+                                  this::mask),
                               mine.context));
             })
         .then(
             result -> finish(mine, Task.of(result)), failure -> finish(mine, Task.failed(failure)))
         .forward(answer);
     return answer;
+  }
+
+  /** Stands for a password: it binds an approval, and its hash in a receipt gives nothing away. */
+  private String mask(String password) {
+    return password.isEmpty()
+        ? ""
+        : "(hidden " + guard.host.sha256(salt + password).substring(0, 16) + ")";
   }
 
   private Task<Value> finish(Hold ended, Task<Value> result) {
@@ -130,42 +140,60 @@ final class FormTool {
                 return new Task<>();
               }
               hold = null;
-              if (!ended.replayed()) {
+              if (ended.replayed()) {
+                visitors.accept();
+              } else {
                 visitors.restore();
               }
-              filled = false;
-              visitors = new FormState(element, false);
               return result;
             });
   }
 
-  private void onInput(JSObject event) {
-    JSObject control = Js.get(event, "target");
-    if (!Js.same(Js.get(control, "form"), element)) {
-      return;
-    }
-    if (hold != null) {
-      hold.cancel();
-    }
-    if (!changing && !filled) {
-      changing = true;
-      // Scripts change values without an event, so the other controls are read once more.
-      visitors = new FormState(element, false).keeping(control, visitors);
-      guard.host.pause(0).always(this::settle);
+  private void onReset(JSObject event) {
+    if (Js.same(Js.get(event, "target"), element)) {
+      visitors.onReset();
     }
   }
 
-  private void settle() {
-    changing = false;
-    if (!filled) {
-      visitors = new FormState(element, false);
+  private void onChange(JSObject event) {
+    JSObject control = Js.get(event, "target");
+    if (Js.same(Js.get(control, "form"), element)) {
+      change = event;
+      if (Js.text(Js.get(event, "type")).equals("input")) {
+        visitors.onChange(control);
+        if (hold != null) {
+          hold.cancel();
+        }
+      }
     }
+  }
+
+  /**
+   * Lets a script's {@code submit()} or {@code requestSubmit()} go on, unless an agent caused it.
+   */
+  void onScriptSubmit(boolean firesEvent, Runnable submit) {
+    if (guard.observes()) {
+      submit.run();
+    } else if (Js.toNumber(Js.get(change, "eventPhase")) > 0) {
+      // The form submits on change, and whose change this is shows only when the task is over.
+      boolean ours = visitors.isRestoring();
+      guard.host.pause(0).map(later -> ours || visitors.isFilled() || run(submit));
+    } else if (hold != null && hold.replayed()) {
+      hold.resubmit(submit);
+    } else if (firesEvent || !visitors.isFilled()) {
+      submit.run();
+    }
+  }
+
+  private static boolean run(Runnable action) {
+    action.run();
+    return true;
   }
 
   /** Without toolautosubmit, a call fills the form and waits for the visitor's click. */
   private void onActivated(JSObject event) {
     if (isAbout(event) && Js.isMissing(FormDoor.attribute(element, "toolautosubmit"))) {
-      filled = true;
+      visitors.onAgent();
       if (hold != null) {
         hold.supersede();
       }
@@ -176,8 +204,7 @@ final class FormTool {
     if (isAbout(event) && hold != null) {
       hold.cancel();
     } else if (isAbout(event)) {
-      filled = false;
-      visitors = new FormState(element, false);
+      visitors.accept();
     }
   }
 
@@ -198,7 +225,7 @@ final class FormTool {
       JSObject target, String type, JSObject f, JSObject controller);
 
   @JSBody(params = "form", script = "return Node.prototype.getRootNode.call(form);")
-  private static native JSObject rootOf(JSObject form);
+  static native JSObject rootOf(JSObject form);
 
   @JSBody(params = "form", script = "return Reflect.get(Node.prototype, 'isConnected', form);")
   private static native boolean isConnected(JSObject form);

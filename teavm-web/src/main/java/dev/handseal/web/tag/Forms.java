@@ -7,6 +7,7 @@ import dev.handseal.web.js.Js;
 import dev.handseal.web.js.Value;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
@@ -72,12 +73,38 @@ final class Forms {
     return toolOf(form).submit(submitter, values);
   }
 
-  private FormTool toolOf(JSObject element) {
+  /** Otherwise {@code onchange="this.form.submit()"} would send an agent's values undecided. */
+  private void watchScripts(JSObject prototype, String method, boolean firesEvent) {
+    doors.wrap(
+        prototype,
+        method,
+        (original, element, arguments) -> {
+          FormTool form = find(element);
+          if (form == null) {
+            return Doors.apply(original, element, arguments);
+          }
+          form.onScriptSubmit(firesEvent, () -> Doors.apply(original, element, arguments));
+          return Js.undefined();
+        });
+  }
+
+  private @Nullable FormTool find(JSObject element) {
     for (FormTool form : known) {
       if (Js.same(form.element, element) && form.isPresent()) {
         return form;
       }
     }
+    return null;
+  }
+
+  private FormTool toolOf(JSObject element) {
+    FormTool found = find(element);
+    if (found != null) {
+      return found;
+    }
+    JSObject prototype = Js.get(Js.get(FormDoor.windowOf(element), "HTMLFormElement"), "prototype");
+    watchScripts(prototype, "submit", false);
+    watchScripts(prototype, "requestSubmit", true);
     FormTool form = new FormTool(doors, element);
     known.add(form);
     return form;

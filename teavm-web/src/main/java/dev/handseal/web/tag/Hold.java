@@ -25,7 +25,10 @@ final class Hold {
   private final JSObject submitter;
   private final FormState checked;
   private final JSObject controller = ModelContexts.controller();
-  private JSObject response = Js.undefined();
+  private final Task<Value> response = new Task<>();
+  private @Nullable String amountField;
+  private boolean responds;
+  private boolean resubmitted;
   private boolean superseded;
   private boolean replayed;
 
@@ -67,26 +70,79 @@ final class Hold {
     return replayed;
   }
 
-  private Task<Value> replay(JSObject call) {
-    if (!Js.isTrue(Js.get(Js.get(controller, "signal"), "aborted")) && checked.stillHolds()) {
-      door.replayed = form;
-      door.onReplay = Js.callback(this::onReplay);
-      try {
-        requestSubmit(form, submitter);
-      } finally {
-        door.replayed = Js.undefined();
-      }
+  /** Says which field is the amount, and returns it. */
+  @Nullable String measuring(@Nullable String field) {
+    amountField = field;
+    return field;
+  }
+
+  /** Runs a submit by the app's handler, which may check something first and then submit anew. */
+  void resubmit(Runnable submit) {
+    // A polyfill submits a second agent's call in just this way, and that one must be decided.
+    if (!resubmitted && stillStands() && !FormDoor.formsArePolyfilled()) {
+      resubmitted = true;
+      letThrough(submit);
+    } else {
+      submit.run();
     }
-    return replayed
-        ? Bridge.await(response)
-        : dropped(call, "the form changed, or the call was cancelled");
+  }
+
+  private boolean stillStands() {
+    return !Js.isTrue(Js.get(Js.get(controller, "signal"), "aborted")) && checked.stillHolds();
+  }
+
+  private Task<Value> replay(JSObject call) {
+    if (stillStands()) {
+      String amount = amount();
+      // Heard after the app's handlers, which may have worked the amount out only now.
+      JSObject lastLook =
+          Js.callback(
+              event -> {
+                if (!Js.isTrue(Js.get(event, "defaultPrevented")) && !amount.equals(amount())) {
+                  stop(event);
+                  Js.call(Js.get(event, "respondWith"), event, answer, event);
+                  replayed = false;
+                }
+              });
+      JSObject root = FormTool.rootOf(form);
+      Js.listen(root, "submit", lastLook);
+      letThrough(() -> requestSubmit(form, usable(form, submitter)));
+      Js.unlisten(root, "submit", lastLook);
+    }
+    if (!replayed) {
+      return dropped(call, "the form's values changed after they were checked");
+    }
+    return responds ? response : Task.of(Value.nothing());
+  }
+
+  private String amount() {
+    return amountField == null
+        ? ""
+        : valueOf(FormDoor.valuesOf(form, usable(form, submitter)), amountField);
+  }
+
+  private void letThrough(Runnable submit) {
+    door.replayed = form;
+    door.onReplay = Js.callback(this::onReplay);
+    try {
+      submit.run();
+    } finally {
+      door.replayed = Js.undefined();
+    }
   }
 
   private void onReplay(JSObject event) {
-    replayed = Js.isTrue(Js.get(event, "agentInvoked"));
-    if (replayed) {
+    if (Js.isTrue(Js.get(event, "agentInvoked"))) {
+      replayed = true;
       // The app's answer has yet to be cleaned, so the agent is promised the guard's.
-      divert(event, answer, Js.callback(given -> response = given));
+      divert(
+          event,
+          answer,
+          Js.callback(
+              given -> {
+                responds = true;
+                Bridge.await(given).forward(response);
+              }));
     } else {
       // The call was cancelled, and this would count as the visitor's own submit.
       stop(event);
@@ -97,15 +153,29 @@ final class Hold {
     Js.call(Js.get(call, "release"), call, call, call);
     return Task.of(
         Value.of(
-            new Outcome.Refused(Reason.CANCELLED, why, Reason.CANCELLED.hint(), null, null)
+            new Outcome.Refused(
+                    Reason.CANCELLED,
+                    why,
+                    "Nothing was sent. Call again if the visitor still wants it.",
+                    null,
+                    null)
                 .json()));
   }
 
   @JSBody(
       params = {"form", "submitter"},
-      script =
-          "HTMLFormElement.prototype.requestSubmit.call(form, submitter && submitter.form === form ? submitter : null);")
+      script = "HTMLFormElement.prototype.requestSubmit.call(form, submitter);")
   private static native void requestSubmit(JSObject form, JSObject submitter);
+
+  @JSBody(
+      params = {"form", "submitter"},
+      script = "return submitter && submitter.form === form ? submitter : null;")
+  private static native JSObject usable(JSObject form, JSObject submitter);
+
+  @JSBody(
+      params = {"data", "field"},
+      script = "return data.getAll(field).join();")
+  private static native String valueOf(JSObject data, String field);
 
   @JSBody(
       params = {"event", "answer", "keep"},
