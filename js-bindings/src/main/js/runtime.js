@@ -18,6 +18,9 @@ let $rt_str = (text) => {
   return string;
 };
 
+// What the bundler makes of equals() with a literal, which then needs no String of its own.
+let $rt_isText = (string, text) => (string.$nativeString === text ? 1 : 0);
+
 // The bundler passes the array's length. Read here, for arrays of every kind, it would be slow.
 let $rt_checkBounds = (index, length) => (index < 0 || index >= length ? $rt_throwAIOOBE() : index);
 let $rt_checkUpperBound = (index, length) => (index >= length ? $rt_throwAIOOBE() : index);
@@ -78,5 +81,4 @@ let $rt_fillNativeException = (exception) => {
 let $rt_wrapException = (thrown) =>
   (thrown && thrown[$rt_javaExceptionProp]) || $rt_createException($rt_str(String(thrown)));
 
-let $dbg_class = () => '';
 let jl_Object_toString = () => $rt_str('Object');

@@ -90,7 +90,8 @@ async function openPanel(length) {
   const times = [];
   for (let round = 0; round < 9; round++) {
     const frame = document.createElement('iframe');
-    frame.srcdoc = '<script src=/handseal.js data-manifest=off data-account=many></script>';
+    const tag = `<script src="${location.origin}/handseal.js" data-manifest="off" data-account="many"></script>`;
+    frame.src = URL.createObjectURL(new Blob([tag], { type: 'text/html' }));
     await new Promise((loaded) => document.body.append(Object.assign(frame, { onload: loaded })));
     const start = performance.now();
     await frame.contentWindow.Handseal.page.panel.open();

@@ -49,6 +49,19 @@ class ApiTest extends BrowserTest {
   }
 
   @Test
+  void aLongInputIsHashedLikeAShortOneAndKeepsItsPlaceInLine() {
+    String script =
+        """
+        await allow(10);
+        const inputs = [{ cents: 1, memo: 'Grüße 😀'.repeat(50000) }, { cents: 2, memo: 'Grüße 😀' }];
+        await Promise.all(inputs.map((input) => g.invoke('pay', input)));
+        const sums = await Promise.all(inputs.map((input) => crypto.subtle.digest('SHA-256', new TextEncoder().encode(JSON.stringify(input)))));
+        return (await g.receipts.all()).map((receipt, at) => [receipt.amount, receipt.inputHash === new Uint8Array(sums[at]).toHex()]);
+        """;
+    expect("[[1,true],[2,true]]", openPaying(), script);
+  }
+
+  @Test
   void inputThatIsNotJsonOrIsPastALimitIsRefusedWithAReceipt() {
     String script =
         """

@@ -1,6 +1,7 @@
 package dev.handseal.decision;
 
 import dev.handseal.BadInputException;
+import dev.handseal.async.Task;
 import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Input(
     JsonObject value,
-    String hash,
+    Task<String> hash,
     @Nullable String nonce,
     boolean presentsGrant,
     @Nullable String ticket) {
@@ -39,7 +40,7 @@ public record Input(
     JsonObject value = input.json().without(NONCE).without(GRANT).without(PROOF).without(TICKET);
     return new Input(
         value,
-        crypto.sha256(value.canonical()),
+        crypto.sha256Later(value.canonical()),
         nonce == null ? null : crypto.sha256(new JsonString(tool) + nonce),
         input.has(GRANT) && !"".equals(input.json().text(GRANT)),
         "".equals(input.json().text(TICKET)) ? "" : input.optionalText(TICKET));

@@ -96,15 +96,19 @@ final class Attempt {
         : Decider.decide(call, book.held(), book, now);
   }
 
+  Task<String> inputHash(Crypto crypto) {
+    return input == null ? crypto.sha256Later("null") : input.hash();
+  }
+
   /** Returns what the receipt says. */
-  CallRecord record(Decision decision, Crypto crypto) {
+  CallRecord record(Decision decision, String inputHash) {
     Refuse refused = decision instanceof Refuse refuse ? refuse : null;
     VerifiedChain grant = decision instanceof Decision.Allow allow ? allow.grant() : null;
     return new CallRecord(
         name,
         policy == null ? "unknown" : policy.scope(),
         policy == null ? "WRITE" : policy.definition().method(),
-        input == null ? crypto.sha256("null") : input.hash(),
+        inputHash,
         grant == null ? null : grant.leaf().id(),
         call == null || refused != null ? null : call.amount(),
         approvedBy,

@@ -18,13 +18,14 @@ final class Confirming {
   private final Call call;
   private final String subject;
 
-  Confirming(Host host, Tickets tickets, Attempt attempt, ToolCode code, Call call) {
+  Confirming(
+      Host host, Tickets tickets, Attempt attempt, ToolCode code, Call call, String inputHash) {
     this.host = host;
     this.tickets = tickets;
     this.attempt = attempt;
     this.code = code;
     this.call = call;
-    this.subject = call.input().hash() + call.tool().definition().digest(host, call.tool().terms());
+    this.subject = inputHash + call.tool().definition().digest(host, call.tool().terms());
   }
 
   Task<Boolean> run() {

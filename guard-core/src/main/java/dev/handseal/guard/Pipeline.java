@@ -131,11 +131,15 @@ final class Pipeline {
         decision instanceof Allow allow
             ? allow
             : attempt.observed ? new Allow(null, Spending.none()) : null;
-    return book.append(
-            attempt.record(decision, host),
-            allowed,
-            decision instanceof Allow ? attempt.nonce() : null,
-            now)
+    return attempt
+        .inputHash(host)
+        .then(
+            hash ->
+                book.append(
+                    attempt.record(decision, hash),
+                    allowed,
+                    decision instanceof Allow ? attempt.nonce() : null,
+                    now))
         .map(receipt -> new Entry(decision, receipt));
   }
 
@@ -143,7 +147,14 @@ final class Pipeline {
     if (attempt.observed) {
       return Task.of(unasked());
     }
-    return host.confirm(() -> new Confirming(host, account.tickets(), attempt, code, call).run())
+    return host.confirm(
+            () ->
+                attempt
+                    .inputHash(host)
+                    .then(
+                        hash ->
+                            new Confirming(host, account.tickets(), attempt, code, call, hash)
+                                .run()))
         .recover(failure -> unasked());
   }
 

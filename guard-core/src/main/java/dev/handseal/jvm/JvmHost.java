@@ -67,6 +67,11 @@ public final class JvmHost implements Host {
   }
 
   @Override
+  public Task<String> sha256Later(String text) {
+    return Task.of(sha256(text));
+  }
+
+  @Override
   public Signer signer(String privateKey) {
     byte[] seed = KeyPair.rawKey(privateKey);
     byte[] point = new byte[Ed25519.PUBLIC_KEY_SIZE];

@@ -19,6 +19,9 @@ public interface Crypto {
   /** Returns SHA-256 in lowercase hex. */
   String sha256(String text);
 
+  /** Gives the same hash by the fastest means, which for a long text may take a turn. */
+  Task<String> sha256Later(String text);
+
   /** Returns a signer for a well-formed PKCS#8 key. */
   Signer signer(String privateKey);
 

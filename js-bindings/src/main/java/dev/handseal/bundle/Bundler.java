@@ -17,8 +17,7 @@ import java.util.TreeMap;
 
 /** Writes the files of {@code dist/}. */
 public final class Bundler {
-  private static final String BANNER =
-      "/*! Handseal, Apache-2.0. Contains TeaVM (Apache-2.0) and Bouncy Castle (MIT). */\n";
+  private static final String BANNER = "/*! Handseal, TeaVM: Apache-2.0. Bouncy Castle: MIT. */\n";
 
   /** The parts that only the tag loads, and that the module therefore leaves out. */
   private static final List<String> TAG_PARTS = List.of("page", "panel");

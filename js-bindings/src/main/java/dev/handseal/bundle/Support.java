@@ -2,6 +2,7 @@ package dev.handseal.bundle;
 
 import com.google.javascript.rhino.IR;
 import com.google.javascript.rhino.Node;
+import com.google.javascript.rhino.Token;
 
 /** Puts the functions of {@code runtime.js} in the place of TeaVM's own. */
 final class Support {
@@ -32,6 +33,23 @@ final class Support {
     for (Node call : program.find(Support::isEmptySuperCall)) {
       call.getParent().detach();
     }
+    for (Node test :
+        program.find(
+            node -> Syntax.isCallTo(node, "jl_String_equals") && isLiteral(node.getLastChild()))) {
+      test.getFirstChild().setString("$rt_isText");
+      test.getLastChild().replaceWith(test.getLastChild().getLastChild().detach());
+    }
+    // At the top of a function the two mean the same, and Closure does more with a var.
+    for (Node function : program.find(Node::isFunction)) {
+      for (Node statement : function.getLastChild().children()) {
+        if (statement.isLet()) {
+          statement.setToken(Token.VAR);
+        }
+      }
+    }
+    // Aids to TeaVM's debugger.
+    program.start.removeIf(
+        statement -> !Syntax.find(statement, node -> node.matchesName("$dbg_class")).isEmpty());
     // The error class that only TeaVM's own $rt_fillNativeException uses.
     program.setUp.removeIf(
         statement -> !Syntax.find(statement, node -> node.matchesName("JavaError")).isEmpty());
@@ -44,6 +62,10 @@ final class Support {
             || node.getFirstChild().matchesQualifiedName("jl_Record.call"));
   }
 
+  private static boolean isLiteral(Node node) {
+    return Syntax.isCallTo(node, "$rt_str") && node.getLastChild().isStringLit();
+  }
+
   /** Reading a member of null throws by itself, and a literal or a builder is never null. */
   private static boolean isNeedlessNullCheck(Node node) {
     if (!Syntax.isCallTo(node, "$rt_nullCheck")) {
@@ -51,7 +73,7 @@ final class Support {
     }
     Node value = node.getLastChild();
     return node.getParent().isGetProp()
-        || (Syntax.isCallTo(value, "$rt_str") && value.getLastChild().isStringLit())
+        || isLiteral(value)
         || (value.isCall()
             && value.getFirstChild().isName()
             && value.getFirstChild().getString().startsWith("jl_StringBuilder_append"));

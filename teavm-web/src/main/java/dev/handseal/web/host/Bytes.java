@@ -56,4 +56,7 @@ final class Bytes {
 
   @JSBody(params = "length", script = "return new Uint8Array(length);")
   static native JSObject allocate(int length);
+
+  @JSBody(params = "buffer", script = "return new Uint8Array(buffer);")
+  static native JSObject view(JSObject buffer);
 }

@@ -14,6 +14,9 @@ import org.teavm.jso.JSObject;
 
 /** The core's ports in a page, a Worker or Node. */
 public final class WebHost implements Host {
+  /** From this length on, the wait for WebCrypto costs less than hashing here. */
+  private static final int LONG_TEXT = 4096;
+
   public final WebParts parts;
   public final WebKeys keys;
 
@@ -37,6 +40,18 @@ public final class WebHost implements Host {
     digest.doFinal(hash, 0);
     return Bytes.hex(hashView);
   }
+
+  @Override
+  public Task<String> sha256Later(String text) {
+    return text.length() < LONG_TEXT || Js.isMissing(Js.get(Js.global("crypto"), "subtle"))
+        ? Task.of(sha256(text))
+        : Bridge.await(nativeDigest(encoder, text)).map(hashed -> Bytes.hex(Bytes.view(hashed.js)));
+  }
+
+  @JSBody(
+      params = {"encode", "text"},
+      script = "return crypto.subtle.digest('SHA-256', encode(text));")
+  private static native JSObject nativeDigest(JSObject encode, String text);
 
   @Override
   public Signer signer(String privateKey) {
