@@ -88,6 +88,13 @@ class PublishedManifestTest extends BrowserTest {
   }
 
   @Test
+  void aTagInASrcdocFrameFindsTheOriginsManifest() {
+    publish();
+    site.put("/", "<iframe srcdoc='<script src=/handseal.js></script>'></iframe>");
+    expect("'verified'", open(), "return (await frames[0].Handseal.page.checkManifest()).status");
+  }
+
+  @Test
   void aManifestThatWasSeenCannotBeTakenAway() {
     publish();
     expect("[true,'ran']", openWith(""), "return [(await g.checkManifest()).ok, await look()]");

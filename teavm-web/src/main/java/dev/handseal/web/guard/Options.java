@@ -73,7 +73,7 @@ public final class Options {
         choice(options, "storage", Database.isSupported() ? "indexeddb memory" : "memory");
     Database database = Database.isSupported() && !"memory".equals(storage) ? new Database() : null;
     MemoryStore memory = new MemoryStore(host);
-    JSObject here = Js.get(Js.global("location"), "origin");
+    JSObject here = WebFetcher.origin();
     String origin =
         options.has("origin") || Js.isMissing(here) ? options.text("origin") : Js.text(here);
     setting =

@@ -17,7 +17,7 @@ public final class WebFetcher implements PublishedManifest.Fetcher {
 
   @Override
   public Task<Response> get(String path, JsonLimits limits) {
-    return Task.start(() -> Bridge.await(request(fetch, path)))
+    return Task.start(() -> Bridge.await(request(fetch, origin(), path)))
         .then(
             response -> {
               int status = (int) Js.number(Js.get(response.js, "status"));
@@ -52,12 +52,22 @@ public final class WebFetcher implements PublishedManifest.Fetcher {
 
   /** The deadline turns a server that never answers into a failure that is tried again. */
   @JSBody(
-      params = {"fetch", "path"},
+      params = {"fetch", "origin", "path"},
       script =
           "var Signal = globalThis.AbortSignal;"
-              + "return fetch(location.origin + path,"
+              + "return fetch(origin + path,"
               + "  {cache: 'no-cache', signal: Signal && Signal.timeout ? Signal.timeout(15000) : undefined});")
-  private static native JSObject request(JSObject fetch, String path);
+  private static native JSObject request(JSObject fetch, JSObject origin, String path);
+
+  /**
+   * Returns the page's origin, or undefined outside a page. A srcdoc frame's location has none. The
+   * global comes second, because a page's own {@code var origin} replaces it.
+   */
+  @JSBody(
+      script =
+          "var here = globalThis.location && location.origin;"
+              + "return here === 'null' && globalThis.origin || here;")
+  public static native JSObject origin();
 
   @JSBody(
       params = {"response", "fits"},
