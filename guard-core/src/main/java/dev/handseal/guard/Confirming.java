@@ -4,6 +4,7 @@ import dev.handseal.account.Tickets;
 import dev.handseal.account.Tickets.Ticket;
 import dev.handseal.async.Task;
 import dev.handseal.decision.Call;
+import dev.handseal.decision.Input;
 import dev.handseal.decision.Reason;
 import dev.handseal.json.JsonNumber;
 import dev.handseal.port.Host;
@@ -100,7 +101,7 @@ final class Confirming {
     attempt.hint =
         "Once they approve, make the same call again within five minutes"
             + (attempt.caller.canPresentTicket()
-                ? ", adding \"__handseal_ticket\": \"" + ticket.id + "\" to its input."
+                ? ", adding \"" + Input.TICKET + "\": \"" + ticket.id + "\" to its input."
                 : ".");
     return attempt.refuse(
         Reason.CONFIRMATION_PENDING, "the visitor has been asked, and has yet to answer");
