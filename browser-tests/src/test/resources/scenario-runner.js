@@ -2,10 +2,10 @@
 self.playScenario = function (api, scenario, keys, storage) {
   const transcript = [];
   const grants = [];
-  const prefix = `${storage}:${scenario.name}:`;
+  const prefix = `${scenario.name}:`;
   let now = 1800000000000;
   let ids = 0;
-  let prices, call, handled;
+  let prices, call, handled, proof;
 
   crypto.getRandomValues = (bytes) => {
     bytes.fill(0);
@@ -14,8 +14,9 @@ self.playScenario = function (api, scenario, keys, storage) {
   };
   const guard = api.guard({
     origin: 'scenario.example',
-    privateKey: keys.privateKey,
-    publicKey: keys.publicKey,
+    privateKey: keys.own.privateKey,
+    publicKey: keys.own.publicKey,
+peerKeys: { peer: keys.peer.publicKey },
     storage: storage,
     account: prefix,
     modelContext: null,
@@ -51,17 +52,32 @@ self.playScenario = function (api, scenario, keys, storage) {
     return guard.registerTool(Object.assign({}, row, { limit: limit, execute: execute }));
   }
 
+  const keep = (chain) => grants.push(chain) && transcript.push(chain);
+  const withHolder = (request) =>
+    keys[request.holderKey] ? Object.assign({}, request, { holderKey: keys[request.holderKey].publicKey }) : request;
+  const asHolder = (chain, name, more) =>
+    Object.assign({ chain: grants[chain], privateKey: keys[name].privateKey, now: () => now }, more);
+
+  function input(whole) {
+    if (!('chain' in whole)) return Promise.resolve(whole.input);
+    const subject = { origin: 'scenario.example', tool: whole.call, input: whole.proved || whole.input };
+    if (whole.prove && whole.prove !== 'again') proof = api.prove(asHolder(whole.chain, whole.prove, subject));
+    return Promise.resolve(whole.prove && proof).then((text) =>
+      Object.assign({ __7h3_grant: grants[whole.chain], __7h3_proof: text }, whole.input),
+    );
+  }
+
   const STEPS = {
-    grant: (request) => guard.grant(request).then((token) => grants.push(token) && note(token)),
-    revoke: (which) => (which === 'all' ? guard.revokeAll() : guard.revoke(grants[which].id)),
+    grant: (request) => guard.grant(withHolder(request)).then((token) => keep(api.canonicalJson([token]))),
+    delegate: (request, whole) => api.delegate(asHolder(whole.from, whole.as, withHolder(request))).then(keep),
+    revoke: (which) => (which === 'all' ? guard.revokeAll() : guard.revoke(JSON.parse(grants[which]).pop().id)),
     advance: (ms) => (now += ms),
     prices: (table) => (prices = table),
     account: (name) => guard.setAccount(prefix + name),
     prune: () => guard.receipts.prune(guard.receipts.checkpoint()),
     call: (name, whole) => {
       call = whole;
-      return guard
-        .invoke(name, whole.input)
+      return input(whole).then((given) => guard.invoke(name, given))
         .then(note, () => transcript.push('threw'))
         .then(() => whole.handler === 'late' && handled.release());
     },

@@ -7,11 +7,13 @@ program().install(api, (name) =>
 
 export const {
   canonicalJson,
+  delegate,
   diffAgainstManifest,
   generateKeyPair,
   guard,
   isWebMcpSupported,
   manifestEntry,
+  prove,
   sanitize,
   signManifest,
   spotlight,

@@ -1,5 +1,6 @@
 package dev.handseal.browser;
 
+import static dev.handseal.testing.Fixtures.HOLDERS;
 import static dev.handseal.testing.Fixtures.KEY;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -8,6 +9,7 @@ import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.jvm.Json;
+import dev.handseal.jvm.KeyPair;
 import dev.handseal.testing.Fixtures;
 import dev.handseal.testing.Scenario;
 import dev.handseal.testing.SchemaSuite;
@@ -27,7 +29,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SameEverywhereTest extends BrowserTest {
   private static final String RUNNER = Site.resource("/scenario-runner.js");
   private static final String KEYS =
-      Json.of(Map.of("privateKey", KEY.privateKey(), "publicKey", KEY.publicKey())).toString();
+      Json.of(
+              Map.of(
+                  "own",
+                  pair(KEY),
+                  "a",
+                  pair(HOLDERS.get("a")),
+                  "b",
+                  pair(HOLDERS.get("b")),
+                  "peer",
+                  pair(HOLDERS.get("peer"))))
+          .toString();
+
+  private static Map<String, String> pair(KeyPair key) {
+    return Map.of("privateKey", key.privateKey(), "publicKey", key.publicKey());
+  }
 
   /** As text to be parsed, since a literal would not keep a member named __proto__. */
   private static String parsed(Object json) {

@@ -13,6 +13,7 @@ import dev.handseal.key.Identity;
 import dev.handseal.ledger.Book;
 import dev.handseal.ledger.Ledger;
 import dev.handseal.ledger.Setting;
+import dev.handseal.ledger.Tally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -24,14 +25,37 @@ public final class Account {
   private final Supplier<Task<Identity>> keys;
   private final Ledger ledger;
   private final Events events;
+  private final String name;
   private @Nullable Tickets tickets;
+  private @Nullable Chains chains;
 
   /** Opens the account with this name, which is empty for a visitor who has not signed in. */
   public Account(Setting setting, String name, Supplier<Task<Identity>> keys, Events events) {
     this.setting = setting;
+    this.name = name;
     this.keys = keys;
     this.ledger = new Ledger(setting, new JsonString(name).value(), keys);
     this.events = events;
+  }
+
+  public Setting setting() {
+    return setting;
+  }
+
+  public Events events() {
+    return events;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Returns the verifier of presented chains. For a ledger's step, which runs alone. */
+  public Chains chains() {
+    if (chains == null) {
+      chains = new Chains(setting, name);
+    }
+    return chains;
   }
 
   public Ledger ledger() {
@@ -56,7 +80,7 @@ public final class Account {
   /** Signs and stores a grant. */
   public Task<Token> grant(JsonValue request) {
     JsonObject draft =
-        GrantRequest.draft(setting.host(), request, setting.origin(), setting.clock().now());
+        GrantRequest.draft(setting.host(), request, setting.origin(), setting.clock().now(), name);
     return ledger
         .submit(false, book -> issue(book, draft))
         .map(
@@ -79,25 +103,12 @@ public final class Account {
             });
   }
 
-  /** Revokes the grant with this id, or with null every grant. Gives how many it revoked. */
+  /** Revokes the grant or link with this id, or with null all. Gives how many it knew as live. */
   public Task<Integer> revoke(@Nullable String id) {
     // Kept across the step's runs, since another tab may store what the first run noted.
     Table<String> ended = new Table<>();
     return ledger
-        .submitUrgently(
-            book -> {
-              // Expired ones too, which a clock set back would bring to life.
-              for (VerifiedChain grant : book.issued()) {
-                Token token = grant.leaf();
-                if ((id == null || id.equals(token.id())) && !book.isRevoked(token)) {
-                  if (Decider.lapse(grant, book, setting.clock().now()) == null) {
-                    ended.put(token.hash(), token.id());
-                  }
-                  book.revoke(token);
-                }
-              }
-              return Task.done();
-            })
+        .submitUrgently(book -> revoke(book, id, ended))
         .map(
             stored -> {
               for (String each : ended.values()) {
@@ -105,6 +116,30 @@ public final class Account {
               }
               return ended.size();
             });
+  }
+
+  private Task<Boolean> revoke(Book book, @Nullable String id, Table<String> ended) {
+    double now = setting.clock().now();
+    boolean issuedHere = false;
+    // Expired ones too, which a clock set back would bring to life.
+    for (Tally tally : book.tallies()) {
+      if (!tally.id().isEmpty() && (id == null || id.equals(tally.id()))) {
+        issuedHere |= tally.issued != null;
+        if (!tally.revoked()) {
+          if (now < tally.until() && (id != null || tally.issued != null)) {
+            ended.put(tally.key, tally.id());
+          }
+          book.revoke(tally.key);
+        }
+      }
+    }
+    if (id == null) {
+      book.revokeOthers(now);
+    } else if (!issuedHere) {
+      // A link may not have been presented yet, and a delegate can give its own the same id.
+      book.revoke(Token.idKey(setting.host(), id));
+    }
+    return Task.done();
   }
 
   /** Gives the grants that are neither expired nor revoked, soonest expiry first. */

@@ -77,6 +77,25 @@ public final class ReceiptLog {
                             .map(end -> Log.export(book.prunedAt(), receipts, end))));
   }
 
+  /** Gives {@code {receipts, checkpoint}}: up to so many kept receipts, from a {@code seq} on. */
+  public Task<JsonObject> batch(double from, double count) {
+    return ledger.submit(
+        true,
+        book -> {
+          double start = Math.max(book.firstKept(), from);
+          return book.receipts(start, Math.min(start + count, book.position().length()))
+              .then(
+                  receipts ->
+                      book.checkpoint(setting.clock().now())
+                          .map(
+                              end ->
+                                  JsonObject.builder()
+                                      .list("receipts", receipts)
+                                      .put("checkpoint", end.json())
+                                      .build()));
+        });
+  }
+
   /** Drops the receipts before a checkpoint of this chain. Gives how many it dropped. */
   public Task<Integer> prune(JsonValue checkpoint) {
     return ledger.submit(

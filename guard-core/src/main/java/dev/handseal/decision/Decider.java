@@ -1,11 +1,13 @@
 package dev.handseal.decision;
 
+import dev.handseal.decision.Decision.Allow;
 import dev.handseal.decision.Decision.Refuse;
 import dev.handseal.grant.Spending;
 import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
 import dev.handseal.json.JsonString;
 import dev.handseal.tool.Policy;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +25,7 @@ public final class Decider {
     if (tool.isPublic()) {
       return decideUnder(null, call, usage);
     }
-    if (call.input().presentsGrant()) {
-      return new Refuse(Reason.GRANT_INVALID_SIGNATURE, "this guard accepts no presented grant");
-    }
+
     Decision refusal = null;
     Reason lapse = null;
     boolean anyLive = false;
@@ -33,7 +33,7 @@ public final class Decider {
       VerifiedChain grant = grants.get(i);
       Reason ended = lapse(grant, usage, now);
       anyLive |= ended == null;
-      if (!covers(grant, tool)) {
+      if (!grant.covers(tool.scope(), tool.definition().readOnly())) {
         continue;
       }
       if (ended != null) {
@@ -61,18 +61,24 @@ public final class Decider {
     return now < grant.leaf().expiresAt() ? null : Reason.GRANT_EXPIRED;
   }
 
-  private static boolean covers(VerifiedChain grant, Policy tool) {
-    for (int i = 0; i < grant.length(); i++) {
-      Token link = grant.link(i);
-      if (!link.covers(tool.scope(), tool.definition().readOnly())) {
-        return false;
-      }
+  /** Holds an allowed call to the site's own ceiling too, as if that were one more link. */
+  public static Decision underCeiling(
+      Allow allowed, Call call, Token ceiling, Spending spent, String tally) {
+    Refuse refusal = Limits.checkAmounts(ceiling, call);
+    refusal = refusal != null ? refusal : Limits.checkLink("the site", ceiling, call, spent);
+    if (refusal != null) {
+      return new Refuse(
+          refusal.reason(),
+          refusal.detail(),
+          "This limit is the site's own, and no grant widens it.");
     }
-    return true;
+    List<String> tallies = new ArrayList<>(allowed.tallies());
+    tallies.add(tally);
+    return new Allow(allowed.grant(), Limits.charge(allowed.charge(), ceiling, call), tallies);
   }
 
   /** Judges a call that a live grant covers, or that needs none. */
-  private static Decision decideUnder(@Nullable VerifiedChain grant, Call call, Usage usage) {
+  public static Decision decideUnder(@Nullable VerifiedChain grant, Call call, Usage usage) {
     Refuse unmeasurable = Limits.checkAmounts(grant, call);
     if (unmeasurable != null) {
       return unmeasurable;
@@ -91,7 +97,13 @@ public final class Decider {
     if (excess != null) {
       return excess;
     }
-    return new Decision.Allow(grant, grant == null ? Spending.none() : Limits.charge(grant, call));
+    Spending charge = Spending.oneCall();
+    List<String> tallies = new ArrayList<>();
+    for (int i = 0; grant != null && i < grant.length(); i++) {
+      charge = Limits.charge(charge, grant.link(i), call);
+      tallies.add(grant.link(i).hash());
+    }
+    return new Allow(grant, charge, tallies);
   }
 
   private static Refuse uncovered(

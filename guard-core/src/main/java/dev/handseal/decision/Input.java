@@ -17,18 +17,20 @@ import org.jspecify.annotations.Nullable;
  * @param value the input without its reserved members
  * @param nonce a hash that stands for the call's nonce and its tool, if it has a nonce
  * @param ticket the confirmation ticket that the call presents; empty if it asks for one at once
- * @param presentsGrant whether the call brings a grant chain of its own
+ * @param chain the grant chain that the call presents, unread
+ * @param proof its holder's proof, unread
  */
 public record Input(
     JsonObject value,
     Task<String> hash,
     @Nullable String nonce,
-    boolean presentsGrant,
+    @Nullable JsonValue chain,
+    @Nullable JsonValue proof,
     @Nullable String ticket) {
   private static final String NONCE = "__7h3_nonce";
-  private static final String GRANT = "__7h3_grant";
+  public static final String GRANT = "__7h3_grant";
   public static final String TICKET = "__handseal_ticket";
-  private static final String PROOF = "__7h3_proof";
+  public static final String PROOF = "__7h3_proof";
 
   /** Copies the input within its limits, or throws {@link BadInputException}. */
   public static Input copy(Crypto crypto, String tool, Function<JsonLimits, JsonValue> source) {
@@ -42,7 +44,12 @@ public record Input(
         value,
         crypto.sha256Later(value.canonical()),
         nonce == null ? null : crypto.sha256(new JsonString(tool) + nonce),
-        input.has(GRANT) && !"".equals(input.json().text(GRANT)),
+        unlessEmpty(input.json(), GRANT),
+        unlessEmpty(input.json(), PROOF),
         "".equals(input.json().text(TICKET)) ? "" : input.optionalText(TICKET));
+  }
+
+  private static @Nullable JsonValue unlessEmpty(JsonObject input, String name) {
+    return "".equals(input.text(name)) ? null : input.get(name);
   }
 }

@@ -21,11 +21,17 @@ final class Limits {
   static @Nullable Refuse checkAmounts(@Nullable VerifiedChain grant, Call call) {
     String own = call.tool().amountField();
     Refuse refusal = own == null ? null : checkAmount(call, own);
-    for (int i = 0; grant != null && i < grant.length(); i++) {
-      for (Ceiling ceiling : grant.link(i).ceilings()) {
-        if (refusal == null && binds(ceiling, call)) {
-          refusal = checkAmount(call, ceiling.field());
-        }
+    for (int i = 0; refusal == null && grant != null && i < grant.length(); i++) {
+      refusal = checkAmounts(grant.link(i), call);
+    }
+    return refusal;
+  }
+
+  static @Nullable Refuse checkAmounts(Token link, Call call) {
+    Refuse refusal = null;
+    for (Ceiling ceiling : link.ceilings()) {
+      if (refusal == null && binds(ceiling, call)) {
+        refusal = checkAmount(call, ceiling.field());
       }
     }
     return refusal;
@@ -50,14 +56,14 @@ final class Limits {
     }
     Refuse refusal = null;
     for (int i = 0; refusal == null && grant != null && i < grant.length(); i++) {
-      refusal = checkLink(grant.link(i), call, usage.spending(grant.link(i)));
+      refusal = checkLink("the grant", grant.link(i), call, usage.spending(grant.link(i)));
     }
     return refusal;
   }
 
-  private static @Nullable Refuse checkLink(Token link, Call call, Spending spent) {
+  static @Nullable Refuse checkLink(String whose, Token link, Call call, Spending spent) {
     if (spent.calls() >= link.maxCalls()) {
-      return new Refuse(Reason.LIMIT_EXCEEDED, "the grant's maxCalls is used up");
+      return new Refuse(Reason.LIMIT_EXCEEDED, whose + "'s maxCalls is used up");
     }
     for (int i = 0; i < link.allow().size(); i++) {
       String field = link.allow().name(i);
@@ -75,7 +81,7 @@ final class Limits {
         if (amount.magnitude().exceeds(left)) {
           String bound =
               ceiling.total()
-                  ? left + " left of the grant's total of "
+                  ? left + " left of " + whose + "'s total of "
                   : "grant's per-call limit of ";
           return exceeded("", ceiling.field(), " is " + amount + ", over the " + bound + max);
         }
@@ -85,18 +91,16 @@ final class Limits {
     return reached
         ? null
         : new Refuse(
-            Reason.LIMIT_EXCEEDED, "the grant has a ceiling, and this tool has no amount for it");
+            Reason.LIMIT_EXCEEDED, whose + " has a ceiling, and this tool has no amount for it");
   }
 
-  /** Returns what an allowed call adds to each link: one call, and every capped amount. */
-  static Spending charge(VerifiedChain grant, Call call) {
-    Spending charge = Spending.oneCall();
-    for (int i = 0; i < grant.length(); i++) {
-      for (Ceiling ceiling : grant.link(i).ceilings()) {
-        JsonNumber amount = call.amount(ceiling.field());
-        if (ceiling.total() && amount != null) {
-          charge = charge.with(ceiling.field(), amount.magnitude());
-        }
+  /** Returns an allowed call's charge so far, with every amount that this link caps. */
+  static Spending charge(Spending soFar, Token link, Call call) {
+    Spending charge = soFar;
+    for (Ceiling ceiling : link.ceilings()) {
+      JsonNumber amount = call.amount(ceiling.field());
+      if (ceiling.total() && amount != null && !charge.amounts().has(ceiling.field())) {
+        charge = charge.with(ceiling.field(), amount.magnitude());
       }
     }
     return charge;

@@ -9,8 +9,25 @@ final class Glob {
 
   /** Matches the whole text, in time proportional to the product of the two lengths. */
   static boolean matches(String glob, String text) {
+    return match(glob, text, false);
+  }
+
+  /**
+   * Returns whether the parent matches every one-line text that the child does. It reads the child
+   * as a text in which only a wildcard at least as wide can stand for a wildcard. 7h3 compares by
+   * segment, and so takes {@code *} to contain {@code a**}.
+   */
+  static boolean contains(String parent, String child) {
+    return match(parent, child, true);
+  }
+
+  static boolean isWild(char c) {
+    return c == '*' || c == '?';
+  }
+
+  private static boolean match(String glob, String text, boolean textIsGlob) {
     int start = 0;
-    for (; start < glob.length() && "*?".indexOf(glob.charAt(start)) < 0; start++) {
+    for (; start < glob.length() && !isWild(glob.charAt(start)); start++) {
       if (start == text.length() || glob.charAt(start) != text.charAt(start)) {
         return false;
       }
@@ -25,12 +42,19 @@ final class Glob {
         at += deep ? 1 : 0;
         for (int i = 1; i < reached.length; i++) {
           char c = text.charAt(start + i - 1);
-          reached[i] |= reached[i - 1] && (deep ? !endsLine(c) : c != '/');
+          boolean crosses =
+              c == '/'
+                  || (textIsGlob
+                      && (text.startsWith("**", start + i - 1)
+                          || text.startsWith("**", start + i - 2)));
+          reached[i] |= reached[i - 1] && (deep ? !endsLine(c) : !crosses);
         }
       } else {
         for (int i = reached.length - 1; i > 0; i--) {
           char c = text.charAt(start + i - 1);
-          reached[i] = reached[i - 1] && (symbol == '?' ? c != '/' : c == symbol);
+          reached[i] =
+              reached[i - 1]
+                  && (symbol == '?' ? c != '/' && !(textIsGlob && c == '*') : c == symbol);
         }
         reached[0] = false;
       }

@@ -20,7 +20,8 @@ public final class GrantRequest {
   private GrantRequest() {}
 
   /** Returns the unsigned token. An unknown member is refused: a misspelt cap would be no cap. */
-  public static JsonObject draft(Crypto crypto, JsonValue value, String issuer, double now) {
+  public static JsonObject draft(
+      Crypto crypto, JsonValue value, String issuer, double now, String account) {
     JsonLimits.ofSize("a grant", 1).check(value);
     Members request =
         new Members("grant", value)
@@ -37,7 +38,7 @@ public final class GrantRequest {
             .whole("delegationDepth", 0)
             .whole("expiresAt", now + ttl)
             .text("holderKey", holderKey == null ? null : KeyText.publicKey(holderKey))
-            .text("id", "cap-" + JsonNumber.whole(now) + "-" + crypto.randomId())
+            .text("id", GrantId.fresh(crypto, now, account))
             .whole("issuedAt", now)
             .text("issuer", issuer)
             .put("maxCalls", given.get("maxCalls"))

@@ -19,9 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** One link of a grant, read in full. Reading says nothing about its signature. */
 public final class Token {
   static final String VERSION = "7h3-cap/1";
+
+  /** A presented link's id is stored, and whoever signs the link chooses it. */
+  public static final int MAX_ID_LENGTH = 256;
+
   private static final int MAX_SCOPES = 256;
 
-  private record Scope(String glob, boolean reads, boolean writes) {}
+  /** A glob, its methods, and how many links may follow one that a call passes by it. */
+  record Scope(String glob, boolean reads, boolean writes, double delegations) {}
 
   private final JsonObject json;
   private final String hash;
@@ -30,7 +35,7 @@ public final class Token {
   private final double maxCalls;
   private final boolean mustBePresented;
   private final JsonObject allow;
-  private final List<Scope> scopes = new ArrayList<>();
+  final List<Scope> scopes = new ArrayList<>();
   private final List<Ceiling> ceilings = new ArrayList<>();
 
   /** Reads a token, refusing any member that this release would not enforce. */
@@ -76,6 +81,7 @@ public final class Token {
     if (glob.length() > Terms.MAX_SCOPE_LENGTH) {
       throw scope.wrong("pathGlob", "at most 1024 characters");
     }
+    double delegations = scope.whole("maxDelegations", Double.POSITIVE_INFINITY);
     if (glob.startsWith(Terms.CAPS)) {
       int slash = glob.lastIndexOf('/');
       if (slash <= Terms.CAPS.length()) {
@@ -95,9 +101,10 @@ public final class Token {
           new Scope(
               glob,
               methods.contains(new JsonString("READ")),
-              methods.contains(new JsonString("WRITE"))));
+              methods.contains(new JsonString("WRITE")),
+              delegations));
     } else {
-      scopes.add(new Scope(glob, true, true));
+      scopes.add(new Scope(glob, true, true, delegations));
     }
   }
 
@@ -137,10 +144,18 @@ public final class Token {
     return mustBePresented;
   }
 
-  public boolean covers(String toolScope, boolean readOnly) {
+  /** Returns the key under which a revocation is kept when only the token's id is known. */
+  public static String idKey(Crypto crypto, String id) {
+    return crypto.sha256(new JsonString(id).canonical());
+  }
+
+  /** Returns whether it covers a tool, with this many links below it. */
+  public boolean covers(String toolScope, boolean readOnly, int below) {
     for (int i = 0; i < scopes.size(); i++) {
       Scope scope = scopes.get(i);
-      if ((readOnly ? scope.reads : scope.writes) && Glob.matches(scope.glob, toolScope)) {
+      if ((readOnly ? scope.reads : scope.writes)
+          && below <= scope.delegations
+          && Glob.matches(scope.glob, toolScope)) {
         return true;
       }
     }

@@ -9,10 +9,10 @@ import java.util.List;
 
 /** Tokens, root first, whose signatures have been checked. Only a verifier here makes one. */
 public final class VerifiedChain {
-  private final List<Token> links = new ArrayList<>(1);
+  private final List<Token> links;
 
-  private VerifiedChain(Token root) {
-    links.add(root);
+  VerifiedChain(List<Token> links) {
+    this.links = links;
   }
 
   /** Verifies a chain of one link: a root that the key signed. Fails for any other token. */
@@ -27,8 +27,20 @@ public final class VerifiedChain {
                 throw new BadInputException(
                     signed ? "the grant is not a root" : "the grant's signature does not verify");
               }
-              return new VerifiedChain(token);
+              List<Token> links = new ArrayList<>(1);
+              links.add(token);
+              return new VerifiedChain(links);
             });
+  }
+
+  /** Returns whether every link covers a tool of this scope and method. */
+  public boolean covers(String toolScope, boolean readOnly) {
+    for (int i = 0; i < links.size(); i++) {
+      if (!links.get(i).covers(toolScope, readOnly, links.size() - 1 - i)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public int length() {

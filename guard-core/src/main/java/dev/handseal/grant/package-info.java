@@ -5,5 +5,10 @@
  * caps/<field>/<max>} is a ceiling on the total of that field. Handseal adds the signed members
  * {@code perCall}, {@code maxCalls}, {@code allow} and {@code holderKey}. A call is judged against
  * a {@link dev.handseal.grant.VerifiedChain} and must pass each of its links by itself.
+ *
+ * <p>A token's holder may sign a narrower one below it, and so on down a {@link
+ * dev.handseal.grant.Chain}. A caller that could leave out its own link would gain by it, so a
+ * chain that ends in a token with a holder, or one that could go on, counts only with that holder's
+ * {@link dev.handseal.grant.Proof}.
  */
 package dev.handseal.grant;

@@ -1,8 +1,8 @@
 package dev.handseal.guard;
 
+import dev.handseal.account.Account;
 import dev.handseal.async.Task;
 import dev.handseal.decision.Call;
-import dev.handseal.decision.Decider;
 import dev.handseal.decision.Decision;
 import dev.handseal.decision.Decision.Refuse;
 import dev.handseal.decision.Input;
@@ -13,6 +13,8 @@ import dev.handseal.ledger.Book;
 import dev.handseal.port.Crypto;
 import dev.handseal.receipt.CallRecord;
 import dev.handseal.tool.Policy;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the pipeline has learned of one call so far. */
@@ -33,10 +35,13 @@ final class Attempt {
 
   @Nullable String approvedBy;
 
-  /** For a confirmation that is pending: its ticket, and how to use it. */
+  /** The ticket of a confirmation that is pending. */
   @Nullable String ticket;
 
-  @Nullable String hint;
+  /** What an allowed call spends: the input's nonce, and its proof's. */
+  final List<String> nonces = new ArrayList<>();
+
+  private Grounds.@Nullable Judge judge;
 
   /** The first refusal that was found outside the decision. */
   private @Nullable Refuse refusal;
@@ -49,8 +54,12 @@ final class Attempt {
   }
 
   boolean refuse(Reason reason, String detail) {
+    return refuse(new Refuse(reason, detail));
+  }
+
+  boolean refuse(Refuse why) {
     if (refusal == null) {
-      refusal = new Refuse(reason, detail);
+      refusal = why;
     }
     return false;
   }
@@ -72,8 +81,24 @@ final class Attempt {
     return refusal == null && approvedBy == null && policy != null && policy.needsConfirmation();
   }
 
-  @Nullable String nonce() {
-    return input == null ? null : input.nonce();
+  /** Finds what the call is to be judged on. */
+  Task<Boolean> findGrounds(Account account) {
+    Call known = call;
+    return known == null
+        ? Task.done()
+        : caller
+            .grounds(account, known)
+            .map(
+                grounds -> {
+                  judge = grounds.judge();
+                  spend(known.input().nonce());
+                  return spend(grounds.nonce());
+                })
+            .recover(failure -> refuse(Reason.GRANT_INVALID_SIGNATURE, "" + failure.getMessage()));
+  }
+
+  private boolean spend(@Nullable String nonce) {
+    return nonce != null && nonces.add(nonce);
   }
 
   /** Asks the site for its own amount. What it throws may say more than an agent should learn. */
@@ -87,13 +112,13 @@ final class Attempt {
         .recover(thrown -> refuse(Reason.INVALID_INPUT, "the site found no amount for this input"));
   }
 
-  Decision decide(Book book, double now) {
+  Task<Decision> decide(Book book, double now) {
     if (refusal != null && !cancelled()) {
-      return refusal;
+      return Task.of(refusal);
     }
-    return call == null || cancelled()
-        ? cancellation()
-        : Decider.decide(call, book.held(), book, now);
+    return call == null || judge == null || cancelled()
+        ? Task.of(cancellation())
+        : judge.decide(call, book, now);
   }
 
   Task<String> inputHash(Crypto crypto) {
@@ -117,11 +142,13 @@ final class Attempt {
         observed);
   }
 
-  Invocation invocation() {
+  Invocation invocation(Decision decision, @Nullable JsonObject receipt) {
     return new Invocation(
         caller,
         input == null ? JsonObject.empty() : input.value(),
-        call == null ? null : call.amount());
+        call == null ? null : call.amount(),
+        decision instanceof Decision.Allow allow ? allow.grant() : null,
+        receipt);
   }
 
   Outcome refused(Refuse why, @Nullable JsonObject receipt) {
@@ -129,7 +156,7 @@ final class Attempt {
     return new Outcome.Refused(
         why.reason(),
         why.detail(),
-        pending && hint != null ? hint : why.reason().hint(),
+        why.hint() != null ? why.hint() : why.reason().hint(),
         pending ? ticket : null,
         receipt == null ? null : receipt.text("id"));
   }

@@ -1,6 +1,8 @@
 package dev.handseal.guard;
 
+import dev.handseal.account.Account;
 import dev.handseal.async.Task;
+import dev.handseal.decision.Call;
 import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonValue;
 
@@ -8,6 +10,11 @@ import dev.handseal.json.JsonValue;
 public interface Caller {
   /** Copies the input, stopping at the limits. It is called once. */
   JsonValue input(JsonLimits limits);
+
+  /** Gives what the call is to be judged on. A server has more to go by than the input. */
+  default Task<Grounds> grounds(Account account, Call call) {
+    return Grounds.of(account, call);
+  }
 
   /** Returns false for a form, whose input cannot take a ticket: there the same call serves. */
   boolean canPresentTicket();

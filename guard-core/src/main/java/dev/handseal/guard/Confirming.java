@@ -4,6 +4,7 @@ import dev.handseal.account.Tickets;
 import dev.handseal.account.Tickets.Ticket;
 import dev.handseal.async.Task;
 import dev.handseal.decision.Call;
+import dev.handseal.decision.Decision.Refuse;
 import dev.handseal.decision.Input;
 import dev.handseal.decision.Reason;
 import dev.handseal.json.JsonNumber;
@@ -52,7 +53,8 @@ final class Confirming {
 
   private Task<Boolean> ask(double patience) {
     Question question =
-        new Question(call.tool(), call.input().value(), call.amount(), new Task<>());
+        new Question(
+            call.tool(), call.input().value(), call.amount(), new Task<>(), attempt::refuse);
     String asker = code.asker();
     Task<Boolean> answer = Task.start(() -> code.confirm(question)).recover(thrown -> false);
     Task<Boolean> waited = new Task<>();
@@ -98,12 +100,15 @@ final class Confirming {
 
   private boolean defer(Ticket ticket) {
     attempt.ticket = ticket.id;
-    attempt.hint =
+    String hint =
         "Once they approve, make the same call again within five minutes"
             + (attempt.caller.canPresentTicket()
                 ? ", adding \"" + Input.TICKET + "\": \"" + ticket.id + "\" to its input."
                 : ".");
     return attempt.refuse(
-        Reason.CONFIRMATION_PENDING, "the visitor has been asked, and has yet to answer");
+        new Refuse(
+            Reason.CONFIRMATION_PENDING,
+            "the visitor has been asked, and has yet to answer",
+            hint));
   }
 }

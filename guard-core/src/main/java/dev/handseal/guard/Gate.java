@@ -129,6 +129,11 @@ public final class Gate {
           .recover(failure -> "" + failure.getMessage())
           .listen(this::warn, failure -> {});
     }
+    announce(tool);
+  }
+
+  /** Holds a tool to the manifest and tells of it. One that a transport serves needs no more. */
+  public void announce(GuardedTool tool) {
     events.emit(
         JsonObject.builder()
             .text("type", "tool-registered")
@@ -158,7 +163,7 @@ public final class Gate {
   public Task<Outcome> call(
       Account account, String name, @Nullable GuardedTool tool, Caller caller) {
     Attempt attempt = new Attempt(tool == null ? recordable(name) : name, tool, caller);
-    return new Pipeline(setting, account, events, tool, attempt).run(manifest());
+    return new Pipeline(account, tool, attempt).run(manifest());
   }
 
   /** An unknown name goes into a receipt, so it has to be short and well formed. */

@@ -48,6 +48,22 @@ public final class GuardedTool {
     binding = bind(null);
   }
 
+  private GuardedTool(GuardedTool tool, ToolCode code) {
+    this.definition = tool.definition;
+    this.code = code;
+    this.sanitized = tool.sanitized;
+    this.spotlit = tool.spotlit;
+    this.inputCheck = tool.inputCheck;
+    this.intercepted = tool.intercepted;
+    this.observed = tool.observed;
+    this.binding = tool.binding;
+  }
+
+  /** Returns this tool, already prepared, with the code that serves one call on a server. */
+  public GuardedTool runBy(ToolCode other) {
+    return new GuardedTool(this, other);
+  }
+
   public String name() {
     return definition.name();
   }
@@ -93,7 +109,7 @@ public final class GuardedTool {
   }
 
   private Binding bind(@Nullable VerifiedManifest manifest) {
-    Entry entry = manifest == null ? null : manifest.entries().find(definition);
+    Entry entry = manifest == null ? null : manifest.find(definition);
     Terms terms = effectiveTerms(definition, entry, intercepted);
     Policy policy =
         new Policy(definition, "" + terms.scope(), terms, inputCheck.fields, code.prices());

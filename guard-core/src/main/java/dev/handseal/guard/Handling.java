@@ -10,13 +10,8 @@ import dev.handseal.port.Host;
 import dev.handseal.receipt.Ending;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs an allowed call's handler, makes its result inert, and notes how it ended.
- *
- * @param receipt null only for an observed call whose receipt could not be stored
- */
-record Handling(
-    Host host, Ledger ledger, GuardedTool tool, Invocation call, @Nullable JsonObject receipt) {
+/** Runs an allowed call's handler, makes its result inert, and notes how it ended. */
+record Handling(Host host, Ledger ledger, GuardedTool tool, Invocation call) {
   /** The hash of {@code {"findings":[],"modified":false}}, which is nearly every call's report. */
   static final String NOTHING_FOUND =
       "9674c2806dd0434e63172db3de3cedb62793caf5db9f425f1a27ada579f5bc81";
@@ -49,10 +44,12 @@ record Handling(
       // The call is over, and a result that no agent could be sent is still the handler's result.
     }
     note(Ending.RETURNED, outputHash, reportHash);
+    JsonObject receipt = call.receipt();
     return new Outcome.Ran(output, inert, receipt == null ? "" : "" + receipt.text("id"));
   }
 
   private void note(String outcome, @Nullable String outputHash, @Nullable String reportHash) {
+    JsonObject receipt = call.receipt();
     if (receipt != null) {
       ledger.note(
           receipt, new Ending(call.released() ? Ending.RELEASED : outcome, outputHash, reportHash));

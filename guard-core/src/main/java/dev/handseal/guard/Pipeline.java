@@ -2,7 +2,6 @@ package dev.handseal.guard;
 
 import dev.handseal.BadInputException;
 import dev.handseal.account.Account;
-import dev.handseal.account.Events;
 import dev.handseal.async.Task;
 import dev.handseal.decision.Call;
 import dev.handseal.decision.Decision;
@@ -10,7 +9,6 @@ import dev.handseal.decision.Decision.Allow;
 import dev.handseal.decision.Decision.Refuse;
 import dev.handseal.decision.Input;
 import dev.handseal.decision.Reason;
-import dev.handseal.grant.Spending;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.ledger.Book;
@@ -19,6 +17,7 @@ import dev.handseal.manifest.Standing;
 import dev.handseal.port.Host;
 import dev.handseal.receipt.Ending;
 import dev.handseal.tool.Policy;
+import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** One call's way through the guard, whatever its entrance. */
@@ -29,20 +28,13 @@ final class Pipeline {
   private final Setting setting;
   private final Host host;
   private final Account account;
-  private final Events events;
   private final @Nullable GuardedTool tool;
   private final Attempt attempt;
 
-  Pipeline(
-      Setting setting,
-      Account account,
-      Events events,
-      @Nullable GuardedTool tool,
-      Attempt attempt) {
-    this.setting = setting;
+  Pipeline(Account account, @Nullable GuardedTool tool, Attempt attempt) {
+    this.setting = account.setting();
     this.host = setting.host();
     this.account = account;
-    this.events = events;
     this.tool = tool;
     this.attempt = attempt;
   }
@@ -50,8 +42,12 @@ final class Pipeline {
   /** Fails only if the handler does. */
   Task<Outcome> run(Task<Standing> manifest) {
     copyInput();
-    return unlessCancelled(manifest.map(this::checkManifest).then(listed -> checkSchema()))
-        .then(checked -> decideAndCommit())
+    return unlessCancelled(
+            manifest
+                .map(this::checkManifest)
+                .then(listed -> checkSchema())
+                .then(checked -> attempt.findGrounds(account)))
+        .then(found -> decideAndCommit())
         .recover(Pipeline::notStored)
         .then(this::runHandler);
   }
@@ -105,7 +101,7 @@ final class Pipeline {
     // Nobody is asked on the strength of a book that another tab may have overtaken.
     return account
         .ledger()
-        .submitCall(attempt.awaitsConfirmation(), attempt.nonce(), this::decide)
+        .submitCall(attempt.awaitsConfirmation(), attempt.nonces, this::decide)
         .then(
             entry -> {
               Call call = attempt.call;
@@ -122,15 +118,16 @@ final class Pipeline {
 
   private Task<Entry> decide(Book book) {
     double now = setting.clock().now();
-    Decision decision = attempt.decide(book, now);
+    return attempt.decide(book, now).then(decision -> record(book, decision, now));
+  }
+
+  private Task<Entry> record(Book book, Decision decision, double now) {
     if (decision instanceof Decision.NeedsAmount
         || (decision instanceof Allow && attempt.awaitsConfirmation())) {
       return Task.of(new Entry(decision, null));
     }
     Allow allowed =
-        decision instanceof Allow allow
-            ? allow
-            : attempt.observed ? new Allow(null, Spending.none()) : null;
+        decision instanceof Allow allow ? allow : attempt.observed ? Allow.free() : null;
     return attempt
         .inputHash(host)
         .then(
@@ -138,7 +135,7 @@ final class Pipeline {
                 book.append(
                     attempt.record(decision, hash),
                     allowed,
-                    decision instanceof Allow ? attempt.nonce() : null,
+                    decision instanceof Allow ? attempt.nonces : new ArrayList<>(),
                     now))
         .map(receipt -> new Entry(decision, receipt));
   }
@@ -183,7 +180,7 @@ final class Pipeline {
     JsonObject receipt = entry.receipt;
     Refuse refusal = entry.decision instanceof Refuse refuse ? refuse : null;
     if (receipt != null) {
-      events.emit("call", "receipt", receipt);
+      account.events().emit("call", "receipt", receipt);
       if (refusal == null && attempt.cancelled()) {
         // Cancelled while the receipt was being stored: nothing runs, so nothing stays charged.
         account.ledger().note(receipt, new Ending(Ending.RELEASED, null, null));
@@ -191,7 +188,8 @@ final class Pipeline {
       }
     }
     if (tool != null && (refusal == null || attempt.observed)) {
-      return new Handling(host, account.ledger(), tool, attempt.invocation(), receipt).run();
+      return new Handling(host, account.ledger(), tool, attempt.invocation(entry.decision, receipt))
+          .run();
     }
     return Task.of(attempt.refused(refusal == null ? Attempt.cancellation() : refusal, receipt));
   }

@@ -62,7 +62,10 @@ public final class PublishedManifest {
         response ->
             response.isAbsent() && pinned == null
                 ? unpublished()
-                : verify(parse(Manifest.PATH, response), keys).then(this::accept));
+                : setting
+                    .host()
+                    .manifest(
+                        () -> verify(parse(Manifest.PATH, response), keys).then(this::accept)));
   }
 
   private Task<VerifiedManifest.Verdict> verify(JsonValue manifest, Task<Response> keys) {

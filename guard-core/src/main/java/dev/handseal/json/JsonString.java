@@ -33,6 +33,20 @@ public final class JsonString extends JsonValue {
     return out.append(text.length() > QUOTED_LENGTH ? "...\"" : "\"").toString();
   }
 
+  /** Returns compact JSON text with only printable ASCII in it, which an HTTP header can carry. */
+  public static String ascii(JsonValue value) {
+    String text = value.toString();
+    StringBuilder out = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) > '~') {
+        appendCodeUnit(out, text.charAt(i));
+      } else {
+        out.append(text.charAt(i));
+      }
+    }
+    return out.toString();
+  }
+
   @Override
   void write(StringBuilder out, boolean sorted) {
     out.append("\"").append(plain ? value : escape(value)).append("\"");

@@ -40,6 +40,16 @@ public final class Members {
     return this;
   }
 
+  /** Refuses a signed statement that differs, in one of their members, from the facts. */
+  public Members matching(JsonObject facts) {
+    for (int i = 0; i < facts.size(); i++) {
+      if (!facts.value(i).equals(object.get(facts.name(i)))) {
+        throw new BadInputException(what + " was signed for another " + facts.name(i));
+      }
+    }
+    return this;
+  }
+
   public boolean has(String name) {
     return object.has(name);
   }

@@ -51,6 +51,11 @@ public final class Grant {
     return status.token().json();
   }
 
+  /** Returns the JSON text of the chain that has this grant as its one link. */
+  public String chain() {
+    return "[" + token().canonical() + "]";
+  }
+
   /** What a grant is to allow. */
   public static final class Request {
     private final List<JsonValue> scopes = new ArrayList<>();
@@ -89,6 +94,18 @@ public final class Grant {
 
     public Request maxCalls(long calls) {
       json = json.with("maxCalls", Json.of(calls));
+      return this;
+    }
+
+    /** Lets the holder pass it on, to this depth. It then counts only when presented. */
+    public Request maxDelegations(int links) {
+      json = json.with("maxDelegations", Json.of(links));
+      return this;
+    }
+
+    /** Names the key whose proof each call needs. It then counts only when presented. */
+    public Request holderKey(String publicKey) {
+      json = json.with("holderKey", new JsonString(publicKey));
       return this;
     }
 

@@ -8,17 +8,18 @@ import dev.handseal.account.Events;
 import dev.handseal.account.GrantStatus;
 import dev.handseal.async.Task;
 import dev.handseal.grant.Spending;
-import dev.handseal.guard.Caller;
 import dev.handseal.guard.Gate;
 import dev.handseal.guard.GuardedTool;
-import dev.handseal.guard.Manner;
-import dev.handseal.guard.Outcome;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
+import dev.handseal.json.Words;
 import dev.handseal.key.Identity;
+import dev.handseal.key.KeyText;
 import dev.handseal.ledger.Setting;
+import dev.handseal.ledger.Trust;
 import dev.handseal.manifest.Standing;
 import dev.handseal.manifest.VerifiedManifest;
 import dev.handseal.store.MemoryStore;
@@ -27,7 +28,6 @@ import java.lang.System.Logger.Level;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -51,16 +51,13 @@ import org.jspecify.annotations.Nullable;
  * <p>A guard is safe for many threads. Handlers run on the calling thread, under no lock.
  */
 public final class Guard {
-  /** What a guard shares with its views of other accounts. */
-  private record Site(
-      Setting setting, Gate gate, Identity key, Events events, Predicate<Confirmation> onConfirm) {}
-
   private final Site site;
   private final Account account;
 
   private Guard(Site site, String account) {
     this.site = site;
-    this.account = new Account(site.setting, account, () -> Task.of(site.key), site.events);
+    this.account =
+        new Account(site.setting(), account, () -> Task.of(site.key()), site.events(account));
   }
 
   /** Starts a guard for the origin, which is the issuer of its grants. */
@@ -78,15 +75,28 @@ public final class Guard {
 
   /** Adds a tool. A name that is taken, or a schema that cannot be judged in full, is refused. */
   public void register(Tool tool) {
-    GuardedTool guarded =
-        new GuardedTool(
-            site.setting.host(),
-            Manner.standard(),
-            tool.json,
-            new JavaCode(tool, site.onConfirm),
-            false);
-    await(guarded.prepare());
-    site.gate.register(guarded);
+    site.gate().register(site.prepare(tool));
+  }
+
+  /**
+   * Prepares a tool that a transport serves, and that {@link #invoke} does not know. Unless it or
+   * the manifest names a scope, it needs a grant for {@code tools/<name>}, even to read.
+   */
+  public Entrance entrance(Tool.Builder terms) {
+    Tool tool = terms.handler(call -> null);
+    if (!tool.json.has("scope") && !site.hasManifest()) {
+      tool = terms.scope("tools/" + tool.json.text("name")).handler(call -> null);
+    }
+    GuardedTool guarded = site.prepare(tool);
+    site.gate().announce(guarded);
+    return new Entrance(site, guarded);
+  }
+
+  Account accountOn(Site expected) {
+    if (!site.gate().equals(expected.gate())) {
+      throw new BadInputException("the account is of another guard than the entrance");
+    }
+    return account;
   }
 
   /**
@@ -106,17 +116,10 @@ public final class Guard {
     return call(tool, limits -> Json.parse(input, limits));
   }
 
-  private Result call(String tool, Function<JsonLimits, JsonValue> input) {
-    Outcome outcome =
-        await(site.gate.call(account, tool, site.gate.find(tool), new Blocking(input)));
-    if (outcome instanceof Outcome.Refused refused) {
-      return new Result.Refused(refused.reason(), refused.detail(), refused.receiptId());
-    }
-    Outcome.Ran ran = (Outcome.Ran) outcome;
-    return new Result.Allowed(
-        ((JavaCode.Returned) ran.output()).value(),
-        Optional.ofNullable(ran.inert()),
-        ran.receiptId());
+  private Result call(String name, Function<JsonLimits, JsonValue> input) {
+    GuardedTool tool = site.gate().find(name);
+    Tool.Handler handler = tool == null ? call -> null : ((JavaCode) tool.code()).tool().handler;
+    return site.call(account, name, tool, new Arrival(input, handler));
   }
 
   /** Signs and stores a grant, which serves every later call that it covers. */
@@ -129,12 +132,12 @@ public final class Guard {
     return new Grant(new GrantStatus(await(account.grant(request)), Spending.none()));
   }
 
-  /** Ends a grant, and returns whether it was active. */
+  /** Ends a grant or a link, and all below it. Returns whether it was known to be active. */
   public boolean revoke(String grantId) {
     return await(account.revoke(Objects.requireNonNull(grantId, "grantId"))) > 0;
   }
 
-  /** Ends every grant, and returns how many were active. */
+  /** Ends every grant so far, whoever signed it. Returns how many of its own were active. */
   public int revokeAll() {
     return await(account.revoke(null));
   }
@@ -148,37 +151,28 @@ public final class Guard {
     return new Receipts(account.receipts());
   }
 
+  public String origin() {
+    return site.setting().origin();
+  }
+
+  /** Returns the pages that have enrolled a key for this account. */
+  public Pages pages() {
+    return new Pages(account);
+  }
+
+  /** Returns whether the site has set a ceiling, without which no enrolled key's grant counts. */
+  public boolean hasCeiling() {
+    return site.ceiling() != null;
+  }
+
   /** Returns the key that grants and receipts verify under, as SPKI in base64url. */
   public String publicKey() {
-    return site.key.verifying().text();
+    return site.key().verifying().text();
   }
 
   /** Returns the tools with their effective terms, ready for {@link Manifests#sign}. */
   public JsonArray toolTable() {
-    return await(site.gate.toolTable(List.of()));
-  }
-
-  /** A caller that waits for its answer, and so never cancels. */
-  private record Blocking(Function<JsonLimits, JsonValue> source) implements Caller {
-    @Override
-    public JsonValue input(JsonLimits limits) {
-      return source.apply(limits);
-    }
-
-    @Override
-    public boolean canPresentTicket() {
-      return true;
-    }
-
-    @Override
-    public boolean cancelled() {
-      return false;
-    }
-
-    @Override
-    public Task<Boolean> cancellation() {
-      return new Task<>();
-    }
+    return await(site.gate().toolTable(List.of()));
   }
 
   /** A guard's options. The defaults are a new key, memory storage and the system's clock. */
@@ -190,7 +184,9 @@ public final class Guard {
     private @Nullable Store store;
     private Clock clock = Clock.systemUTC();
     private Standing manifest = Standing.off();
-    private Predicate<Confirmation> onConfirm = nobodyToAsk -> false;
+    private @Nullable Predicate<Confirmation> onConfirm;
+    private @Nullable Function<String, SiteCeiling> ceiling;
+    private JsonObject peerKeys = JsonObject.empty();
     private Consumer<JsonObject> listener = event -> {};
 
     private Builder(String origin) {
@@ -235,6 +231,24 @@ public final class Guard {
       return this;
     }
 
+    /** Names the key of a subject whose tokens have no {@code holderKey}. It signs no root. */
+    public Builder peerKey(String subject, String publicKey) {
+      peerKeys = peerKeys.with(subject, new JsonString(KeyText.publicKey(publicKey)));
+      return this;
+    }
+
+    /** Holds each account's calls to the site's own ceiling, across all keys and grants. */
+    public Builder ceiling(SiteCeiling ceiling) {
+      ceiling.rule();
+      return ceilingFor(account -> ceiling);
+    }
+
+    /** Like {@link #ceiling}, where it depends on the account. It is asked for each call. */
+    public Builder ceilingFor(Function<String, SiteCeiling> ceiling) {
+      this.ceiling = ceiling;
+      return this;
+    }
+
     /** Sets who is asked about a tool that needs confirmation. Without it, the answer is no. */
     public Builder onConfirm(Predicate<Confirmation> onConfirm) {
       this.onConfirm = onConfirm;
@@ -253,20 +267,39 @@ public final class Guard {
       Identity identity =
           Identity.of(host, host.signer(pair.privateKey()), pair.publicKey(), keyId);
       Setting setting =
-          new Setting(host, store == null ? new MemoryStore(host) : store, clock::millis, origin);
+          new Setting(
+              host,
+              store == null ? new MemoryStore(host) : store,
+              clock::millis,
+              origin,
+              new Trust(peerKeys, ceiling != null));
       Events events = contained(listener);
       Task<Standing> standing = Task.of(manifest);
       Gate gate = new Gate(setting, events, () -> standing);
-      return new Guard(new Site(setting, gate, identity, events, onConfirm), "");
+      return new Guard(
+          new Site(
+              setting,
+              gate,
+              identity,
+              events::emit,
+              manifest.manifest() != null,
+              onConfirm,
+              ceiling),
+          "");
     }
 
+    /** The log gets no grant, since one without a holder serves whoever reads it. */
     private static Events contained(Consumer<JsonObject> listener) {
+      System.Logger log = System.getLogger(Guard.class.getName());
       return event -> {
+        String type = "" + event.text("type");
+        log.log(
+            Words.has("warning chain-fault", type) ? Level.WARNING : Level.DEBUG,
+            () -> JsonString.ascii(type.equals("grant-issued") ? event.without("grant") : event));
         try {
           listener.accept(event);
         } catch (RuntimeException thrown) {
-          System.getLogger(Guard.class.getName())
-              .log(Level.WARNING, "An event listener threw", thrown);
+          log.log(Level.WARNING, "An event listener threw", thrown);
         }
       };
     }

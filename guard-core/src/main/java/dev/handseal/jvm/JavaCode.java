@@ -1,6 +1,8 @@
 package dev.handseal.jvm;
 
 import dev.handseal.async.Task;
+import dev.handseal.decision.Decision.Refuse;
+import dev.handseal.decision.Reason;
 import dev.handseal.guard.Invocation;
 import dev.handseal.guard.Question;
 import dev.handseal.guard.ToolCode;
@@ -12,8 +14,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a Java tool's code on the caller's thread. */
-record JavaCode(Tool tool, Predicate<Confirmation> onConfirm) implements ToolCode {
+/** Runs a Java tool's code for one call, on the caller's thread. */
+record JavaCode(
+    Tool tool, String account, Arrival arrival, @Nullable Predicate<Confirmation> onConfirm)
+    implements ToolCode {
   /** A handler's result. */
   record Returned(@Nullable Object value) implements Output {
     @Override
@@ -29,7 +33,7 @@ record JavaCode(Tool tool, Predicate<Confirmation> onConfirm) implements ToolCod
 
   @Override
   public Task<JsonValue> amount(JsonObject input) {
-    Number amount = tool.amount == null ? null : tool.amount.apply(input);
+    Number amount = tool.amount == null ? null : tool.amount.apply(account, input);
     boolean finite = amount != null && Double.isFinite(amount.doubleValue());
     return Task.of(finite ? Json.of(amount) : JsonLiteral.NULL);
   }
@@ -38,14 +42,33 @@ record JavaCode(Tool tool, Predicate<Confirmation> onConfirm) implements ToolCod
   public Task<Boolean> confirm(Question question) {
     Optional<BigDecimal> amount =
         Optional.ofNullable(question.amount()).map(n -> new BigDecimal(n.toString()));
-    return Task.of(
-        onConfirm.test(
-            new Confirmation(question.tool().definition().name(), question.input(), amount)));
+    Confirmation confirmation =
+        new Confirmation(question.tool().definition().name(), question.input(), amount, account);
+    Optional<Refuse> refusal;
+    if (question.tool().needsPasskey() && !arrival.checksPasskey) {
+      refusal =
+          denied("this tool needs a passkey, which only a page's request to a server can bring");
+    } else if (arrival.asker != null) {
+      refusal = arrival.asker.ask(confirmation);
+    } else if (onConfirm == null) {
+      refusal =
+          arrival.request == null
+              ? denied("the call was not confirmed")
+              : denied("the server has nobody to ask, and does not take a page's word");
+    } else {
+      return Task.of(onConfirm.test(confirmation));
+    }
+    refusal.ifPresent(question.explain());
+    return Task.of(refusal.isEmpty());
+  }
+
+  private static Optional<Refuse> denied(String detail) {
+    return Optional.of(new Refuse(Reason.CONFIRMATION_DENIED, detail));
   }
 
   @Override
   public String asker() {
-    return "onConfirm";
+    return arrival.askerName;
   }
 
   @Override
@@ -56,7 +79,7 @@ record JavaCode(Tool tool, Predicate<Confirmation> onConfirm) implements ToolCod
   @Override
   public Task<Output> execute(Invocation call) {
     try {
-      return Task.of(new Returned(tool.handler.handle(new ToolCall(call))));
+      return Task.of(new Returned(arrival.handler.handle(new ToolCall(call, account))));
     } catch (Exception thrown) {
       return Task.failed(thrown);
     }

@@ -3,6 +3,7 @@ package dev.handseal.jvm;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -16,11 +17,13 @@ import com.fasterxml.jackson.jr.ob.impl.JSONWriter;
 import dev.handseal.BadInputException;
 import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonLiteral;
+import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Moves between JSON text, Handseal's JSON values, and maps, lists, records and beans. */
@@ -38,6 +41,32 @@ public final class Json {
   /** Parses JSON text. A duplicate key or a lone surrogate is refused. */
   public static JsonValue parse(String text) {
     return parse(text, JsonLimits.document());
+  }
+
+  /**
+   * Parses JSON text, and also refuses a number that a double cannot hold as it is written. For
+   * input that is checked here and then passed on to code that may read it more exactly.
+   */
+  public static JsonValue parseExactly(String text, JsonLimits limits) {
+    JsonValue value = parse(text, limits);
+    try (JsonParser parser = JsonReader.FACTORY.createParser(text)) {
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        if (token.isNumeric()
+            && (parser.getTextLength() > 15 || token == JsonToken.VALUE_NUMBER_FLOAT)
+            && parser
+                    .getDecimalValue()
+                    .compareTo(new BigDecimal(NumberText.print(parser.getDoubleValue())))
+                != 0) {
+          throw new BadInputException(
+              "the number "
+                  + JsonString.quote(parser.getText())
+                  + " would be rounded; send it as a string");
+        }
+      }
+    } catch (IOException | NumberFormatException outOfRange) {
+      throw new BadInputException("a number has an exponent that is out of range");
+    }
+    return value;
   }
 
   static JsonValue parse(String text, JsonLimits limits) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.handseal.async.Task;
 import dev.handseal.json.JsonValue;
 import dev.handseal.port.Host;
+import dev.handseal.port.Parts;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
@@ -27,7 +28,7 @@ public final class JvmHost implements Host {
   }
 
   /** Returns a settled task's value. A checked exception comes wrapped in an unchecked one. */
-  static <T> T await(Task<T> task) {
+  public static <T> T await(Task<T> task) {
     try {
       return task.join();
     } catch (RuntimeException | Error unchecked) {
@@ -112,6 +113,16 @@ public final class JvmHost implements Host {
 
   @Override
   public <T> Task<T> schema(Schema<T> work) {
+    return Task.start(work::run);
+  }
+
+  @Override
+  public <T> Task<T> chain(Parts.Chain<T> work) {
+    return Task.start(work::run);
+  }
+
+  @Override
+  public <T> Task<T> manifest(Parts.Manifest<T> work) {
     return Task.start(work::run);
   }
 

@@ -34,11 +34,17 @@ public sealed interface Result {
    * The handler did not run, and nothing was charged.
    *
    * @param receiptId null only for {@link Reason#STORAGE_UNAVAILABLE}
+   * @param hint the agent's next step
    */
-  record Refused(Reason reason, String detail, @Nullable String receiptId) implements Result {
+  record Refused(Reason reason, String detail, @Nullable String receiptId, String hint)
+      implements Result {
+    public Refused(Reason reason, String detail, @Nullable String receiptId) {
+      this(reason, detail, receiptId, reason.hint());
+    }
+
     @Override
     public JsonObject json() {
-      return new Outcome.Refused(reason, detail, reason.hint(), null, receiptId).json();
+      return new Outcome.Refused(reason, detail, hint, null, receiptId).json();
     }
   }
 }

@@ -6,6 +6,8 @@ import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.tool.Definition;
+import dev.handseal.tool.Terms;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +22,7 @@ public final class Tool {
 
   final JsonObject json;
   final Handler handler;
-  final @Nullable Function<JsonObject, ? extends Number> amount;
+  final @Nullable BiFunction<String, JsonObject, ? extends Number> amount;
 
   private Tool(Builder builder, Handler handler) {
     this.json = builder.json;
@@ -43,7 +45,7 @@ public final class Tool {
   public static final class Builder {
     private final String name;
     private JsonObject json;
-    private @Nullable Function<JsonObject, ? extends Number> amount;
+    private @Nullable BiFunction<String, JsonObject, ? extends Number> amount;
 
     private Builder(String name, JsonObject json) {
       this.name = name;
@@ -86,6 +88,11 @@ public final class Tool {
 
     /** Computes the limit's amount from the input, in place of trusting the agent's figure. */
     public Builder amount(Function<JsonObject, ? extends Number> amount) {
+      return amountForAccount((account, input) -> amount.apply(input));
+    }
+
+    /** Like {@link #amount}, where the figure depends on whose call it is. */
+    public Builder amountForAccount(BiFunction<String, JsonObject, ? extends Number> amount) {
       this.amount = amount;
       return this;
     }
@@ -98,6 +105,11 @@ public final class Tool {
     /** Requires each call to be approved through {@link Guard.Builder#onConfirm}. */
     public Builder confirm() {
       return set("confirm", JsonLiteral.TRUE);
+    }
+
+    /** Requires a WebAuthn assertion for each call, which only a {@code GuardFilter} can check. */
+    public Builder confirmWithPasskey() {
+      return set("confirm", new JsonString(Terms.PASSKEY));
     }
 
     /** Marks the tool's results as data, between markers that an agent is told not to obey. */

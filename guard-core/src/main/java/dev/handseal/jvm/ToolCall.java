@@ -4,13 +4,26 @@ import dev.handseal.guard.Invocation;
 import dev.handseal.json.JsonNumber;
 import dev.handseal.json.JsonObject;
 import java.math.BigDecimal;
+import java.util.Objects;
 
 /** An allowed call, as its handler receives it. Its receipt is already stored. */
 public final class ToolCall {
   private final Invocation invocation;
 
-  ToolCall(Invocation invocation) {
+  private final String account;
+
+  ToolCall(Invocation invocation, String account) {
     this.invocation = invocation;
+    this.account = account;
+  }
+
+  /** Returns whose call it is; empty for the account with no name. */
+  public String account() {
+    return account;
+  }
+
+  public Receipt receipt() {
+    return new Receipt(Objects.requireNonNull(invocation.receipt()));
   }
 
   /** Returns the copy of the input that was hashed and checked. */

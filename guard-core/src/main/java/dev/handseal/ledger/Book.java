@@ -41,6 +41,7 @@ public final class Book implements Usage {
 
   private Change change;
   private boolean changed;
+  private double sweepAt;
   private @Nullable String revocationNote;
   private Table<Boolean> spentNonces = new Table<>();
 
@@ -77,11 +78,24 @@ public final class Book implements Usage {
     return change.expectedHead;
   }
 
+  /** Looks for the endings that other processes noted, and returns this book. */
+  Book withOthersNotes() {
+    if (!head.open.isEmpty()) {
+      store.notes().recall(head.chainId);
+    }
+    return this;
+  }
+
   /** Starts a transaction whose calls carry these nonces. */
   Task<Boolean> begin(double now, List<String> nonces) {
     change.now = now;
     change.noncesExpireAt = now + DAY_MS;
     change.firstSeq = head.position.length();
+    if (now >= sweepAt) {
+      // A day late, so that an agent is told for a while that its grant has expired.
+      sweep(now - DAY_MS);
+      sweepAt = now + DAY_MS / 24;
+    }
     collectEndings(now);
     revocationNote = store.notes().get(id);
     for (int at = 0;
@@ -98,6 +112,21 @@ public final class Book implements Usage {
               }
               return true;
             });
+  }
+
+  private void sweep(double before) {
+    head.sweptTo = Math.max(head.sweptTo, grants.sweep(before, change.dropped));
+    changed |= !change.dropped.isEmpty();
+  }
+
+  /**
+   * Returns whether there are fewer tallies than the limit, if need be once the expired are gone.
+   */
+  public boolean makeRoom(int limit, double now) {
+    if (grants.tallies.size() >= limit) {
+      sweep(now);
+    }
+    return grants.tallies.size() < limit;
   }
 
   /** Finds the endings noted since the last transaction, and refunds the released calls. */
@@ -168,14 +197,14 @@ public final class Book implements Usage {
 
   @Override
   public Spending spending(Token token) {
-    Grants.Row row = grants.row(token.hash());
-    return row == null ? Spending.none() : row.spending;
+    Tally tally = find(token.hash());
+    return tally == null ? Spending.none() : tally.spending;
   }
 
   @Override
   public boolean isRevoked(Token token) {
-    Grants.Row row = grants.row(token.hash());
-    return row != null && row.revoked;
+    Tally tally = find(token.hash());
+    return tally != null && tally.revoked;
   }
 
   @Override
@@ -188,6 +217,45 @@ public final class Book implements Usage {
     return grants.holdsForgery;
   }
 
+  public @Nullable Tally find(String key) {
+    return grants.tallies.get(key);
+  }
+
+  public List<Tally> tallies() {
+    return grants.tallies.values();
+  }
+
+  /** Returns the tally with this key. A new one is stored once it is charged or revoked. */
+  public Tally tally(String key, String id, double until) {
+    return grants.tally(key, id, until);
+  }
+
+  public @Nullable JsonValue value(String name) {
+    Tally tally = find(name);
+    return tally == null ? null : tally.value;
+  }
+
+  /** Keeps a value for as long as the ledger, under a name that needs no escapes. */
+  public void keep(String name, JsonValue value) {
+    Tally tally = tally(name, "", Tally.NEVER);
+    tally.value = value;
+    write(tally);
+  }
+
+  public double sweptTo() {
+    return head.sweptTo;
+  }
+
+  public double revokedBefore() {
+    return head.revokedBefore;
+  }
+
+  /** Revokes the roots that were signed elsewhere up to this time, seen here or not. */
+  public void revokeOthers(double now) {
+    head.revokedBefore = Math.max(head.revokedBefore, now + 1);
+    changed = true;
+  }
+
   public void issue(VerifiedChain grant) {
     write(grants.add(grant));
   }
@@ -196,37 +264,37 @@ public final class Book implements Usage {
    * Revokes a token, and says so at once in a note. A busy tab can win every race to commit, and
    * then it is that tab which stores the revocation.
    */
-  public void revoke(Token token) {
-    revocationNote = (revocationNote == null ? "" : revocationNote) + token.hash();
+  public void revoke(String key) {
+    revocationNote = (revocationNote == null ? "" : revocationNote) + key;
     store.notes().put(id, revocationNote);
-    markRevoked(token.hash());
+    markRevoked(key);
   }
 
-  private void markRevoked(String tokenHash) {
-    Grants.Row row = grants.row(tokenHash);
-    if (row != null && !row.revoked) {
-      row.revoked = true;
-      write(row);
+  /** Revokes without a note, for a store that lets a writer take its turn. */
+  public void markRevoked(String key) {
+    Tally tally = tally(key, "", Tally.NEVER);
+    if (!tally.revoked) {
+      tally.revoked = true;
+      write(tally);
     }
   }
 
-  /** Signs the next receipt. If the call is allowed, also charges it and spends its nonce. */
+  /** Signs the next receipt. If the call is allowed, also charges it and spends its nonces. */
   public Task<JsonObject> append(
-      CallRecord call, Decision.@Nullable Allow allowed, @Nullable String nonce, double now) {
+      CallRecord call, Decision.@Nullable Allow allowed, List<String> nonces, double now) {
     JsonObject unsigned = call.receipt(head.chainId, head.position, now, endings);
     endings.clear();
     head.open = unended;
     if (allowed != null) {
       List<JsonValue> links = new ArrayList<>();
-      VerifiedChain grant = allowed.grant();
-      for (int i = 0; grant != null && i < grant.length(); i++) {
-        links.add(new JsonString(grant.link(i).hash()));
+      for (String key : allowed.tallies()) {
+        links.add(new JsonString(key));
       }
       OpenCall open =
           new OpenCall(head.position.length(), now, new JsonArray(links), allowed.charge());
       head.open.add(open);
       charge(open, false);
-      if (nonce != null) {
+      for (String nonce : nonces) {
         change.nonces.add(nonce);
         spentNonces.put(nonce, true);
       }
@@ -245,17 +313,16 @@ public final class Book implements Usage {
 
   private void charge(OpenCall call, boolean refund) {
     for (int i = 0; i < call.links().size(); i++) {
-      Grants.Row row =
-          call.links().get(i) instanceof JsonString hash ? grants.row(hash.value()) : null;
-      if (row != null) {
-        row.spending = row.spending.after(call.charge(), refund);
-        write(row);
+      Tally tally = call.links().get(i) instanceof JsonString key ? find(key.value()) : null;
+      if (tally != null) {
+        tally.spending = tally.spending.after(call.charge(), refund);
+        write(tally);
       }
     }
   }
 
-  private void write(Grants.Row row) {
-    row.writeTo(change);
+  private void write(Tally tally) {
+    change.grants.put(tally.key, tally.text());
     changed = true;
   }
 

@@ -6,51 +6,24 @@ import dev.handseal.async.Task;
 import dev.handseal.grant.Spending;
 import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
-import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.Members;
 import dev.handseal.key.VerifyingKey;
 import dev.handseal.port.Host;
-import dev.handseal.store.Change;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The grants that one account has issued, each verified once, with what has become of them. */
+/** One account's tallies, and among them the grants that it has issued, each verified once. */
 final class Grants {
-  /** One grant record. */
-  static final class Row {
-    final VerifiedChain chain;
-    Spending spending = Spending.none();
-    boolean revoked;
-
-    Row(VerifiedChain chain) {
-      this.chain = chain;
-    }
-
-    void writeTo(Change change) {
-      // Joined as text, since every charge rewrites the record and the token never changes.
-      change.grants.put(
-          chain.leaf().hash(),
-          "{\"revoked\":"
-              + JsonLiteral.of(revoked)
-              + ",\"spending\":"
-              + spending.text()
-              + ",\"token\":"
-              + chain.leaf().json().canonical()
-              + "}");
-    }
-  }
-
   /** Soonest expiry first, and then by id, so that every tab and runtime charges the same one. */
-  final List<VerifiedChain> issued = new ArrayList<>();
+  List<VerifiedChain> issued = new ArrayList<>();
 
   /** Those of {@link #issued} that serve a call without being presented. */
-  final List<VerifiedChain> held = new ArrayList<>();
+  List<VerifiedChain> held = new ArrayList<>();
 
+  final Table<Tally> tallies = new Table<>();
   boolean holdsForgery;
-
   private final String issuer;
-  private final Table<Row> rows = new Table<>();
 
   Grants(String issuer) {
     this.issuer = issuer;
@@ -58,50 +31,95 @@ final class Grants {
 
   /** Reads stored records. A token that {@code known} has verified is not verified again. */
   Task<Boolean> read(Host host, List<String> records, VerifyingKey key, @Nullable Grants known) {
-    return Task.each(
-        records,
-        text ->
-            Task.start(() -> readOne(host, text, key, known))
-                .then(
-                    Task::of,
-                    failure -> {
-                      holdsForgery = true;
-                      return failure instanceof BadInputException
-                          ? Task.done()
-                          : Task.failed(failure);
-                    }));
+    return Task.each(records, text -> readOne(host, text, key, known));
   }
 
+  /** A grant that cannot be read serves nothing. Any other record might be a bound, and must be. */
   private Task<Boolean> readOne(Host host, String text, VerifyingKey key, @Nullable Grants known) {
-    Members stored = new Members("a stored grant", host.parse(text));
-    Token token = new Token(host, stored.json().get("token"));
-    Spending spending = Spending.read(stored.json().get("spending"));
-    boolean revoked = stored.flag("revoked", true);
-    Row seen = known == null ? null : known.row(token.hash());
-    return (seen == null ? VerifiedChain.verifyRoot(token, key) : Task.of(seen.chain))
-        .map(
-            chain -> {
-              Row row = add(chain);
-              row.spending = spending;
-              row.revoked = revoked;
-              return true;
+    boolean isGrant = !text.startsWith("{\"key\"");
+    return Task.start(
+            () -> {
+              Members stored = new Members("a stored grant", host.parse(text));
+              Spending spending = Spending.read(stored.json().get("spending"));
+              boolean revoked = stored.flag("revoked", true);
+              return open(host, stored, key, known)
+                  .map(
+                      tally -> {
+                        tally.spending = spending;
+                        tally.revoked = revoked;
+                        tally.value = stored.json().get("value");
+                        return true;
+                      });
+            })
+        .then(
+            Task::of,
+            failure -> {
+              holdsForgery = true;
+              return isGrant && failure instanceof BadInputException
+                  ? Task.done()
+                  : Task.failed(failure);
             });
   }
 
-  Row add(VerifiedChain chain) {
-    Row row = new Row(chain);
-    // Guards for several origins may share a key, and so a ledger, but not their grants.
-    if (rows.put(chain.leaf().hash(), row) && issuer.equals(chain.link(0).json().text("issuer"))) {
-      insert(issued, chain);
-      if (!chain.leaf().mustBePresented()) {
-        insert(held, chain);
-      }
+  private Task<Tally> open(Host host, Members stored, VerifyingKey key, @Nullable Grants known) {
+    if (stored.has("key")) {
+      return Task.of(
+          tally(stored.text("key"), "" + stored.json().text("id"), stored.whole("until")));
     }
-    return row;
+    Token token = new Token(host, stored.json().get("token"));
+    Tally seen = known == null ? null : known.tallies.get(token.hash());
+    return (seen == null || seen.issued == null
+            ? VerifiedChain.verifyRoot(token, key)
+            : Task.of(seen.issued))
+        .map(this::add);
   }
 
-  @Nullable Row row(String tokenHash) {
-    return rows.get(tokenHash);
+  Tally tally(String key, String id, double until) {
+    Tally tally = tallies.get(key);
+    if (tally == null) {
+      tally = new Tally(key, id, until, null);
+      tallies.put(key, tally);
+    }
+    return tally;
+  }
+
+  Tally add(VerifiedChain grant) {
+    Token token = grant.leaf();
+    // Guards for several origins may share a key, and so a ledger, but not their grants.
+    boolean ours = issuer.equals(token.json().text("issuer"));
+    Tally tally = new Tally(token.hash(), ours ? token.id() : "", token.expiresAt(), grant);
+    if (tallies.put(tally.key, tally) && ours) {
+      insert(issued, grant);
+      if (!token.mustBePresented()) {
+        insert(held, grant);
+      }
+    }
+    return tally;
+  }
+
+  /** Drops what ended before the time, and returns the latest such end, or 0. */
+  double sweep(double before, List<String> dropped) {
+    double latest = 0;
+    for (Tally tally : tallies.values()) {
+      if (tally.until < before) {
+        tallies.remove(tally.key);
+        dropped.add(tally.key);
+        latest = Math.max(latest, tally.until);
+      }
+    }
+    issued = lasting(issued, before);
+    held = lasting(held, before);
+    return latest;
+  }
+
+  private static List<VerifiedChain> lasting(List<VerifiedChain> grants, double until) {
+    List<VerifiedChain> kept = new ArrayList<>();
+    for (VerifiedChain grant : grants) {
+      if (grant.leaf().expiresAt() >= until) {
+        kept.add(grant);
+      }
+    }
+    return kept;
   }
 
   private static void insert(List<VerifiedChain> ordered, VerifiedChain chain) {

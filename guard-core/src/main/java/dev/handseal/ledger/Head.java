@@ -26,6 +26,12 @@ final class Head {
   /** The checkpoint at which the kept receipts begin, once the chain has been pruned. */
   @Nullable JsonValue from;
 
+  /** Roots issued before this time are revoked, unless the ledger has them and says otherwise. */
+  double revokedBefore;
+
+  /** The latest expiry among the tallies that were swept. */
+  double sweptTo;
+
   private @Nullable JsonObject last;
   private double revision;
 
@@ -42,6 +48,8 @@ final class Head {
     Members last = stored.has("last") ? stored.object("last") : null;
     Head head = new Head((last == null ? stored : last).text("chainId"));
     head.revision = stored.whole("revision");
+    head.revokedBefore = stored.whole("revokedBefore", 0);
+    head.sweptTo = stored.whole("sweptTo", 0);
     head.from = stored.json().get("from");
     JsonArray open = stored.array("open");
     for (int i = 0; i < open.size(); i++) {
@@ -76,6 +84,8 @@ final class Head {
         new StringBuilder()
             .append("{\"version\":\"" + VERSION + "\",\"revision\":")
             .append(JsonNumber.whole(++revision));
+    out.append(revokedBefore == 0 ? "" : ",\"revokedBefore\":" + JsonNumber.whole(revokedBefore));
+    out.append(sweptTo == 0 ? "" : ",\"sweptTo\":" + JsonNumber.whole(sweptTo));
     out.append(
         last == null ? ",\"chainId\":" + new JsonString(chainId) : ",\"last\":" + last.canonical());
     out.append(from == null ? "" : ",\"from\":" + from.canonical()).append(",\"open\":[");

@@ -27,16 +27,15 @@ public final class Ledger {
   private static final class Step<T> {
     final Function<Book, Task<T>> work;
     final boolean alone;
-    final boolean isCall;
-    final @Nullable String nonce;
+    final @Nullable List<String> nonces;
     final Task<T> result = new Task<>();
     Task<T> latest = result;
 
-    Step(Function<Book, Task<T>> work, boolean alone, boolean isCall, @Nullable String nonce) {
-      this.isCall = isCall;
+    /** Only a call's step has a list of nonces. */
+    Step(Function<Book, Task<T>> work, boolean alone, @Nullable List<String> nonces) {
       this.work = work;
       this.alone = alone;
-      this.nonce = nonce;
+      this.nonces = nonces;
     }
 
     Task<?> run(Book book) {
@@ -53,7 +52,9 @@ public final class Ledger {
   private final String account;
   private final Supplier<Task<Identity>> keys;
   private List<Step<?>> queue = new ArrayList<>();
+  private final Object queueLock = new Object();
   private int taken;
+  private boolean running;
   private @Nullable Book book;
 
   /** Whether {@link #book} matches what the store last confirmed. */
@@ -78,36 +79,44 @@ public final class Ledger {
    *     own, on a book just read from the store
    */
   public <T> Task<T> submit(boolean alone, Function<Book, Task<T>> work) {
-    return enqueue(new Step<>(work, alone, false, null), false);
+    return enqueue(new Step<>(work, alone, null), false);
   }
 
-  /** Queues a call's step, which may ask whether this nonce is spent. */
-  public <T> Task<T> submitCall(
-      boolean alone, @Nullable String nonce, Function<Book, Task<T>> work) {
-    return enqueue(new Step<>(work, alone, true, nonce), false);
+  /** Queues a call's step, which may ask whether these nonces are spent. */
+  public <T> Task<T> submitCall(boolean alone, List<String> nonces, Function<Book, Task<T>> work) {
+    return enqueue(new Step<>(work, alone, nonces), false);
   }
 
   /** Queues a step to run alone, and ahead of the calls that are waiting. */
   public <T> Task<T> submitUrgently(Function<Book, Task<T>> work) {
-    return enqueue(new Step<>(work, true, false, null), true);
+    return enqueue(new Step<>(work, true, null), true);
   }
 
+  /**
+   * A thread queues its step first and then waits its turn, so the thread that has the turn commits
+   * the steps of all that wait. Each finds its own result settled, and goes on from there itself.
+   */
   private <T> Task<T> enqueue(Step<T> step, boolean urgent) {
-    return setting
-        .host()
-        .exclusively(
-            this,
-            () -> {
-              int place = queue.size();
-              while (urgent && place > taken && queue.get(place - 1).isCall) {
-                place--;
-              }
-              queue.add(place, step);
-              if (queue.size() == 1) {
-                Task.repeat(this::runBatch);
-              }
-              return step.result;
-            });
+    Host host = setting.host();
+    host.exclusively(
+        queueLock,
+        () -> {
+          int place = queue.size();
+          while (urgent && place > taken && queue.get(place - 1).nonces != null) {
+            place--;
+          }
+          queue.add(place, step);
+          return step;
+        });
+    return host.exclusively(
+        this,
+        () -> {
+          if (!running && !step.result.settled()) {
+            running = true;
+            Task.repeat(this::runBatch);
+          }
+          return step.result;
+        });
   }
 
   /** Notes how the call of this receipt ended. A released charge is given back soon after. */
@@ -120,18 +129,36 @@ public final class Ledger {
     }
   }
 
-  /** Runs the next transaction, and answers whether more steps wait. */
+  /** Runs the next transaction, and answers whether there was one. */
   private Task<Boolean> runBatch() {
+    List<Step<?>> batch = setting.host().exclusively(queueLock, this::takeBatch);
+    running = !batch.isEmpty();
+    return running
+        ? Task.repeat(
+                () ->
+                    overtaken == null || book == null
+                        ? transact(batch)
+                        : setting.store().inTurn(book.id, () -> transact(batch)))
+            .then(committed -> finish(batch, null), failure -> finish(batch, failure))
+        : Task.of(false);
+  }
+
+  private List<Step<?>> takeBatch() {
     List<Step<?>> batch = new ArrayList<>();
-    batch.add(queue.get(taken++));
     while (taken < queue.size()
         && batch.size() < MAX_BATCH
-        && !batch.get(0).alone
-        && !queue.get(taken).alone) {
+        && (batch.isEmpty() || (!batch.get(0).alone && !queue.get(taken).alone))) {
       batch.add(queue.get(taken++));
     }
-    return Task.repeat(() -> transact(batch))
-        .then(committed -> finish(batch, null), failure -> finish(batch, failure));
+    if (taken * 2 >= queue.size()) {
+      List<Step<?>> waiting = new ArrayList<>();
+      for (int i = taken; i < queue.size(); i++) {
+        waiting.add(queue.get(i));
+      }
+      queue = waiting;
+      taken = 0;
+    }
+    return batch;
   }
 
   private Task<Boolean> finish(List<Step<?>> batch, @Nullable Throwable failure) {
@@ -142,24 +169,15 @@ public final class Ledger {
         step.result.reject(failure);
       }
     }
-    // Only now is the queue seen to be empty, so a step that a result gives rise to joins this run.
-    if (taken * 2 >= queue.size()) {
-      List<Step<?>> waiting = new ArrayList<>();
-      for (int i = taken; i < queue.size(); i++) {
-        waiting.add(queue.get(i));
-      }
-      queue = waiting;
-      taken = 0;
-    }
-    return Task.of(!queue.isEmpty());
+    return Task.done();
   }
 
   /** Makes one attempt, and answers whether another is needed. */
   private Task<Boolean> transact(List<Step<?>> batch) {
     List<String> nonces = new ArrayList<>();
     for (Step<?> step : batch) {
-      if (step.nonce != null) {
-        nonces.add(step.nonce);
+      for (int i = 0; step.nonces != null && i < step.nonces.size(); i++) {
+        nonces.add(step.nonces.get(i));
       }
     }
     Book clean = trusted ? book : null;
@@ -187,7 +205,8 @@ public final class Ledger {
             identity -> {
               String id = setting.host().sha256(identity.verifying().text() + account);
               return setting.store().load(id).then(stored -> open(id, identity, stored, clean));
-            });
+            })
+        .map(Book::withOthersNotes);
   }
 
   private Task<Book> open(

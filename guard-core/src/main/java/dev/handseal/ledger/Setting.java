@@ -4,4 +4,4 @@ import dev.handseal.port.Host;
 import dev.handseal.store.Store;
 
 /** What all the accounts of one guard share. */
-public record Setting(Host host, Store store, Clock clock, String origin) {}
+public record Setting(Host host, Store store, Clock clock, String origin, Trust trust) {}

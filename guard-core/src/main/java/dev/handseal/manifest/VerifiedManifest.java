@@ -8,6 +8,8 @@ import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.key.VerifyingKey;
 import dev.handseal.port.Crypto;
+import dev.handseal.tool.Definition;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A manifest whose signature has been checked. Only {@link #verify} makes one. */
@@ -36,9 +38,13 @@ public final class VerifiedManifest {
   private final Manifest entries;
   private final String origin;
 
+  /** A function, so that in a page its code comes with the part that verifies manifests. */
+  private final Function<Definition, @Nullable Entry> finder;
+
   private VerifiedManifest(Manifest entries, String origin) {
     this.entries = entries;
     this.origin = origin;
+    this.finder = entries::find;
   }
 
   /** Checks the surface digest, then the signature. Throws for what is no manifest at all. */
@@ -60,6 +66,11 @@ public final class VerifiedManifest {
 
   public Manifest entries() {
     return entries;
+  }
+
+  /** Returns the entry that lists the tool as it stands, or null if it is unlisted or altered. */
+  public @Nullable Entry find(Definition tool) {
+    return finder.apply(tool);
   }
 
   public String origin() {

@@ -22,6 +22,18 @@ public interface Parts {
   @FunctionalInterface
   interface Schema<T> extends Work<T> {}
 
+  /** Verifying a presented chain and its proof. */
+  @FunctionalInterface
+  interface Chain<T> extends Work<T> {}
+
+  /** Verifying a manifest, and finding tools in it. */
+  @FunctionalInterface
+  interface Manifest<T> extends Work<T> {}
+
+  <T> Task<T> manifest(Manifest<T> work);
+
+  <T> Task<T> chain(Chain<T> work);
+
   <T> Task<T> schema(Schema<T> work);
 
   <T> Task<T> confirm(Confirm<T> work);

@@ -26,7 +26,7 @@ public final class ChainVerifier {
   /** The checkpoints' places that the receipts have yet to reach. */
   private final List<Position> ahead = new ArrayList<>();
 
-  private Position at = Position.start();
+  private Position at;
   private @Nullable JsonObject last;
   private int count;
   private double brokenAt = -1;
@@ -37,6 +37,7 @@ public final class ChainVerifier {
     this.host = host;
     this.key = key;
     this.log = log;
+    this.at = log.start;
     this.receipts = log.read();
     this.everySignature = everySignature;
   }

@@ -69,7 +69,7 @@ public final class Checkpoint {
   }
 
   /** Returns the first {@code seq} that the guard still kept when it signed. */
-  double start() {
+  public double start() {
     return start;
   }
 

@@ -17,6 +17,7 @@ public final class Log {
   private final Iterable<JsonValue> receipts;
   final List<@Nullable JsonValue> checkpoints = new ArrayList<>();
   @Nullable JsonValue from;
+  Position start = Position.start();
 
   /** An export's own checkpoint, which signs where it begins, unless the caller said where. */
   @Nullable JsonValue closing;
@@ -71,6 +72,12 @@ public final class Log {
       from = checkpoint;
       closing = null;
     }
+    return this;
+  }
+
+  /** Takes the receipts to begin at a place that the caller answers for. */
+  public Log startingAt(Position place) {
+    start = place;
     return this;
   }
 

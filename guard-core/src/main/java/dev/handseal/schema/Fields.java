@@ -52,6 +52,10 @@ public final class Fields {
     }
   }
 
+  public List<String> names() {
+    return names.keys();
+  }
+
   public boolean has(String name) {
     return names.has(name);
   }

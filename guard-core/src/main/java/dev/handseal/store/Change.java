@@ -24,6 +24,9 @@ public final class Change {
   /** Grant records to write, by key. */
   public final Table<String> grants = new Table<>();
 
+  /** Keys of grant records to delete. That comes after the writing. */
+  public final List<String> dropped = new ArrayList<>();
+
   /** Nonces that are spent until {@link #noncesExpireAt}. */
   public final List<String> nonces = new ArrayList<>();
 

@@ -80,6 +80,9 @@ public final class MemoryStore implements Store, Notes {
     for (String key : change.grants.keys()) {
       shelf.grants.put(key, change.grant(key));
     }
+    for (String key : change.dropped) {
+      shelf.grants.remove(key);
+    }
     for (String nonce : change.nonces) {
       shelf.nonces.put(nonce, change.noncesExpireAt);
     }

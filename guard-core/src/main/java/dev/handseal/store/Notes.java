@@ -13,4 +13,7 @@ public interface Notes {
   @Nullable String get(String key);
 
   void remove(String key);
+
+  /** Makes {@link #get} see the notes that other processes left under keys with this start. */
+  default void recall(String prefix) {}
 }

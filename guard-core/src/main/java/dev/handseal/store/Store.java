@@ -2,6 +2,7 @@ package dev.handseal.store;
 
 import dev.handseal.async.Task;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where ledgers are kept. A method that cannot do its work fails; it never guesses. */
@@ -23,6 +24,14 @@ public interface Store {
 
   /** Applies all of the change and answers true, or, if the head has moved, none of it. */
   Task<Boolean> commit(String ledger, Change change);
+
+  /**
+   * Runs one more attempt at a change that another writer overtook. A store that can keep the
+   * others waiting meanwhile does so, or a busy one could win every race.
+   */
+  default Task<Boolean> inTurn(String ledger, Supplier<Task<Boolean>> attempt) {
+    return attempt.get();
+  }
 
   /** Returns the place for this store's notes. */
   Notes notes();

@@ -1,6 +1,8 @@
 package dev.handseal.tool;
 
+import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonString;
 import dev.handseal.schema.Fields;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +18,11 @@ public record Policy(
   }
 
   public boolean needsConfirmation() {
-    Boolean confirm = terms.confirm();
-    return confirm != null && confirm;
+    return JsonLiteral.isTrue(terms.confirm()) || needsPasskey();
+  }
+
+  public boolean needsPasskey() {
+    return terms.confirm() instanceof JsonString;
   }
 
   /** Returns the name of the tool's amount, or null if its limit names none. */

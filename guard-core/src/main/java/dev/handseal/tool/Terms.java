@@ -4,24 +4,29 @@ import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a tool, or its manifest entry, says about who may call it. Null is silence.
  *
+ * @param confirm true, false or {@link #PASSKEY}
  * @param varies JSON Pointers to the parts of the input schema that its digest leaves out
  */
 public record Terms(
     @Nullable String scope,
     @Nullable Limit limit,
-    @Nullable Boolean confirm,
+    @Nullable JsonValue confirm,
     @Nullable JsonArray varies) {
   /** The scope that needs no grant. */
   public static final String PUBLIC = "public";
 
   /** The start of the scopes that carry a grant's ceilings, which no tool may have. */
   public static final String CAPS = "caps/";
+
+  /** The confirmation that only an authenticator can give, and only a server can check. */
+  public static final String PASSKEY = "passkey";
 
   public static final int MAX_SCOPE_LENGTH = 1024;
 
@@ -37,11 +42,14 @@ public record Terms(
         throw owner.wrong("varies", "a list of JSON Pointers into inputSchema");
       }
     }
-    return new Terms(
-        scope,
-        Limit.read(owner),
-        owner.has("confirm") ? owner.flag("confirm", false) : null,
-        varies);
+    JsonValue confirm = owner.json().get("confirm");
+    if (confirm != null
+        && !JsonLiteral.isTrue(confirm)
+        && !JsonLiteral.isFalse(confirm)
+        && !PASSKEY.equals(owner.json().text("confirm"))) {
+      throw owner.wrong("confirm", "true or false, or \"passkey\"");
+    }
+    return new Terms(scope, Limit.read(owner), confirm, varies);
   }
 
   /** Returns these terms, with this scope if they name none. */
@@ -71,7 +79,7 @@ public record Terms(
   public JsonObject.Builder writeTo(JsonObject.Builder out) {
     return out.text("scope", scope)
         .put("limit", limit == null ? null : limit.json())
-        .put("confirm", confirm == null ? null : JsonLiteral.of(confirm))
+        .put("confirm", confirm)
         .put("varies", varies);
   }
 

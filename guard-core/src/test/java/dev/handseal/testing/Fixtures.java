@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.function.Executable;
 
@@ -24,9 +25,17 @@ public final class Fixtures {
   /** The key whose seed is all zeros. */
   public static final KeyPair KEY = KeyPair.fromPrivateKey(KeyText.PRIVATE_HEADER + "A".repeat(42));
 
+  /** Keys for those whom grants are passed to. Scenarios name {@code peer} in {@code peerKeys}. */
+  public static final Map<String, KeyPair> HOLDERS =
+      Map.of("a", key('B'), "b", key('C'), "peer", key('D'));
+
   public static final Path ROOT = Path.of(System.getProperty("handseal.root", ".."));
 
   private Fixtures() {}
+
+  private static KeyPair key(char seed) {
+    return KeyPair.fromPrivateKey(KeyText.PRIVATE_HEADER + seed + "A".repeat(41));
+  }
 
   /** Parses JSON that is written with single quotes. */
   public static JsonValue json(String text) {

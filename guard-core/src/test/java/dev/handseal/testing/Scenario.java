@@ -12,9 +12,10 @@ import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.jvm.ChainCheck;
 import dev.handseal.jvm.Confirmation;
-import dev.handseal.jvm.Grant;
 import dev.handseal.jvm.Guard;
+import dev.handseal.jvm.Holder;
 import dev.handseal.jvm.Json;
+import dev.handseal.jvm.KeyPair;
 import dev.handseal.jvm.Receipt;
 import dev.handseal.jvm.Result;
 import dev.handseal.jvm.Tool;
@@ -35,14 +36,20 @@ import java.util.stream.Stream;
  * call}. A call may say what its {@code handler} does, how to {@code confirm} and what happens
  * {@code meanwhile}; and may expect the {@code grant} charged, the {@code amount}, the input {@code
  * handed} on and the amount {@code asked} about.
+ *
+ * <p>A step {@code delegate} extends the chain of the grant {@code from}, signing {@code as} one of
+ * the holders, and counts as the next grant. A call may present a grant's {@code chain}, with a
+ * proof that a holder signs ({@code prove}) for its input or for another ({@code proved}), or with
+ * the last proof {@code again}.
  */
 public final class Scenario {
   private final JsonObject scenario;
   private final List<String> transcript = new ArrayList<>();
-  private final List<Grant> grants = new ArrayList<>();
+  private final List<JsonArray> grants = new ArrayList<>();
   private final TestClock clock = new TestClock();
   private Guard guard;
   private int ids;
+  private JsonValue proof;
   private JsonObject prices;
   private JsonObject call;
   private JsonValue asked;
@@ -53,7 +60,7 @@ public final class Scenario {
   }
 
   public static Stream<Scenario> all() {
-    return Stream.of("scopes", "amounts", "calls")
+    return Stream.of("scopes", "amounts", "calls", "chains")
         .flatMap(file -> read(file).items().stream())
         .map(Scenario::new);
   }
@@ -83,9 +90,11 @@ public final class Scenario {
         Guard.builder("scenario.example")
             .key(Fixtures.KEY)
             .clock(clock)
-            .predictableIds(() -> String.format("%032x", ++ids))
+            .predictableIds(this::nextId)
+            .peerKey("peer", Fixtures.HOLDERS.get("peer").publicKey())
             .onConfirm(this::confirm)
-            .build();
+            .build()
+            .forAccount(this + ":");
     Members members = new Members("a scenario", scenario);
     members.array("tools").items().forEach(tool -> register((JsonObject) tool));
     members.array("steps").items().forEach(step -> step((JsonObject) step));
@@ -111,23 +120,67 @@ public final class Scenario {
   private void step(JsonObject step) {
     Members members = new Members("a step", step);
     switch (step.name(0)) {
-      case "grant" -> {
-        grants.add(guard.grant(step.value(0)));
-        transcript.add(grants.get(grants.size() - 1).token().canonical());
-      }
+      case "grant" -> keep(guard.grant(request(step)).chain());
+      case "delegate" -> keep(holder(step, "from", "as").delegate(request(step)));
       case "revoke" ->
-          assertTrue(
+          assertEquals(
+              members.flag("known", true),
               step.text("revoke") == null
-                  ? guard.revoke(grants.get((int) members.whole("revoke")).id())
+                  ? guard.revoke(id(members.whole("revoke")))
                   : guard.revokeAll() > 0);
-      case "advance" -> clock.advance((long) members.whole("advance"));
+      case "advance" -> clock.advance((long) ((JsonNumber) step.value(0)).value());
       case "prices" -> prices = (JsonObject) step.value(0);
-      case "account" -> guard = guard.forAccount(step.text("account"));
+      case "account" -> guard = guard.forAccount(this + ":" + step.text("account"));
       case "prune" ->
           assertEquals(
               members.whole("prune"), guard.receipts().prune(guard.receipts().checkpoint()));
       default -> call(step);
     }
+  }
+
+  private String nextId() {
+    return String.format("%032x", ++ids);
+  }
+
+  private static JsonObject request(JsonObject step) {
+    JsonObject request = (JsonObject) step.value(0);
+    KeyPair holder = Fixtures.HOLDERS.get("" + request.text("holderKey"));
+    return holder == null ? request : request.with("holderKey", Json.of(holder.publicKey()));
+  }
+
+  private void keep(String chain) {
+    grants.add((JsonArray) Json.parse(chain));
+    transcript.add(chain);
+  }
+
+  private String id(double grant) {
+    JsonArray chain = grants.get((int) grant);
+    return ((JsonObject) chain.get(chain.size() - 1)).text("id");
+  }
+
+  private String chain(JsonObject step, String member) {
+    return grants.get((int) new Members("a step", step).whole(member)).canonical();
+  }
+
+  private Holder holder(JsonObject step, String chain, String key) {
+    return Holder.of(chain(step, chain), Fixtures.HOLDERS.get(step.text(key)))
+        .withClock(clock)
+        .withPredictableIds(this::nextId);
+  }
+
+  private JsonValue input(JsonObject step) {
+    if (!step.has("chain")) {
+      return step.get("input");
+    }
+    JsonObject input =
+        ((JsonObject) step.get("input")).with("__7h3_grant", Json.of(chain(step, "chain")));
+    if (step.has("prove") && !step.text("prove").equals("again")) {
+      JsonValue proved = step.has("proved") ? step.get("proved") : input;
+      proof =
+          Json.of(
+              holder(step, "chain", "prove").prove("scenario.example", step.text("call"), proved));
+    }
+    return step.has("prove") ? input.with("__7h3_proof", proof) : input;
   }
 
   private void call(JsonObject step) {
@@ -136,7 +189,7 @@ public final class Scenario {
     handled = null;
     String outcome;
     try {
-      Result result = guard.invoke(step.text("call"), step.get("input"));
+      Result result = guard.invoke(step.text("call"), input(step));
       outcome = result instanceof Result.Refused refused ? refused.reason().code() : "allowed";
       transcript.add(result.json().canonical());
     } catch (UnsupportedOperationException fromHandler) {
@@ -157,8 +210,7 @@ public final class Scenario {
   private void checkExpectations(JsonObject step) {
     if (step.get("grant") instanceof JsonNumber number) {
       List<Receipt> all = guard.receipts().all();
-      assertEquals(
-          grants.get((int) number.value()).id(), all.get(all.size() - 1).grantId().orElseThrow());
+      assertEquals(id(number.value()), all.get(all.size() - 1).grantId().orElseThrow());
     }
     if (step.has("amount")) {
       assertEquals(step.get("amount"), Json.of(handled.amount()));

@@ -17,7 +17,7 @@ final class Lambdas {
 
   /** The first captured values have their places from the start, so most lambdas have one shape. */
   private static final String CONSTRUCTOR =
-      "function(body) { this.$ = body; this.a = this.b = this.c = this.d = null; }";
+      "function(body, a, b, c, d) { this.$ = body; this.a = a; this.b = b; this.c = c; this.d = d; }";
 
   private Lambdas() {}
 
@@ -40,11 +40,36 @@ final class Lambdas {
       for (Node creation : creations.getOrDefault(row.name(), List.of())) {
         creation.getFirstChild().setString(shared);
         creation.addChildToBack(IR.name(body.getString()));
+        takeCaptures(creation);
       }
       if (shared.equals(row.name())) {
         program.declare(shared, CONSTRUCTOR);
         wrapped.replaceWith(dispatcher(Integer.parseInt(wrapper.substring(WRAPPER.length()))));
       }
+    }
+  }
+
+  /** Makes {@code x = new L(f); x.a = y;} into {@code x = new L(f, y);}. */
+  private static void takeCaptures(Node creation) {
+    Node assignment = creation.getParent();
+    if (!assignment.isAssign()
+        || !assignment.getFirstChild().isName()
+        || !assignment.getParent().isExprResult()) {
+      return;
+    }
+    String lambda = assignment.getFirstChild().getString();
+    for (String field : List.of("a", "b", "c", "d")) {
+      Node next = assignment.getParent().getNext();
+      Node capture = next != null && next.isExprResult() ? next.getFirstChild() : null;
+      if (capture == null
+          || !capture.isAssign()
+          || !capture.getFirstChild().matchesQualifiedName(lambda + "." + field)
+          || !capture.getLastChild().isName()
+          || capture.getLastChild().matchesName(lambda)) {
+        return;
+      }
+      creation.addChildToBack(capture.getLastChild().detach());
+      capture.getParent().detach();
     }
   }
 

@@ -5,6 +5,7 @@ import com.google.javascript.rhino.Node;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -34,15 +36,16 @@ final class Linker {
   private final Map<String, Set<String>> parts = new TreeMap<>();
   private final Set<String> main = new HashSet<>();
   private final List<String> shared = new ArrayList<>();
-  private final Set<String> reassigned = new HashSet<>();
+  private final Set<String> reassigned;
 
   /** Links a program, and takes out of its main piece the parts whose names pass the test. */
   Linker(Program program, List<String> exports, Predicate<String> apart) {
     this.apart = apart;
     this.program = program;
     this.exports = exports;
+    this.reassigned = program.reassigned();
     dropUntestedInterfaces();
-    program.find(node -> node.isNew() && node.hasTwoChildren()).forEach(this::cutAtEntry);
+    program.find(node -> node.isNew() && node.hasMoreThanOneChild()).forEach(this::cutAtEntry);
     List<Node> roots = new ArrayList<>(program.setUp);
     roots.addAll(program.start);
     roots.add(IR.name("$rt_metadata"));
@@ -52,18 +55,27 @@ final class Linker {
     Map<String, Integer> users = new HashMap<>();
     entries.forEach((part, bodies) -> parts.put(part, reach(bodies)));
     parts.values().forEach(part -> part.forEach(name -> users.merge(name, 1, Integer::sum)));
-    // A class or a static field must exist once, so what two parts need goes into the main piece.
-    main.addAll(users.keySet().stream().filter(name -> users.getOrDefault(name, 0) > 1).toList());
-    parts.values().forEach(part -> part.removeAll(main));
 
-    program
-        .find(node -> node.isAssign() && node.getFirstChild().isName())
-        .forEach(assignment -> reassigned.add(assignment.getFirstChild().getString()));
+    // Two parts may each have a copy of a function. A class or a static field must exist once.
+    main.addAll(
+        reach(
+            users.keySet().stream()
+                .filter(name -> users.getOrDefault(name, 0) > 1 && !isPlainFunction(name))
+                .toList()));
+    parts.values().forEach(part -> part.removeAll(main));
     parts
         .keySet()
         .forEach(
             part ->
                 imports(part).stream().filter(name -> !shared.contains(name)).forEach(shared::add));
+  }
+
+  private boolean isPlainFunction(String name) {
+    Node value = Objects.requireNonNull(program.declarations.get(name)).getFirstFirstChild();
+    return value != null
+        && value.isArrowFunction()
+        && !program.classes.containsKey(name)
+        && !reassigned.contains(name);
   }
 
   /** An interface matters at run time only if some cast or test names it, or one above it. */
@@ -99,9 +111,9 @@ final class Linker {
     String part = type.substring(type.indexOf('$') + 1).toLowerCase(Locale.ROOT);
     if (type.contains(PART_INTERFACE) && apart.test(part)) {
       List<String> bodies = entries.computeIfAbsent(part, first -> new ArrayList<>());
-      bodies.add(creation.getLastChild().getString());
+      bodies.add(creation.getSecondChild().getString());
       creation
-          .getLastChild()
+          .getSecondChild()
           .replaceWith(Syntax.expression("$entry('" + part + "', " + (bodies.size() - 1) + ")"));
     }
   }
@@ -199,10 +211,19 @@ final class Linker {
     use.replaceWith(IR.call(use.cloneNode()));
   }
 
+  /** Plain functions may stand in any order. Those of like length are alike, which gzip rewards. */
   private void declare(StringBuilder out, Set<String> names) {
+    List<String> functions = new ArrayList<>();
+    List<String> others = new ArrayList<>();
     program.declarations.forEach(
-        (name, statement) ->
-            out.append(names.contains(name) ? Syntax.statement(statement) + "\n" : ""));
+        (name, statement) -> {
+          if (names.contains(name)) {
+            (isPlainFunction(name) ? functions : others).add(Syntax.statement(statement) + "\n");
+          }
+        });
+    functions.sort(Comparator.comparingInt(code -> code.replaceAll("[\\w$]+\\s*", "x").length()));
+    functions.forEach(out::append);
+    others.forEach(out::append);
   }
 
   private String classTable(Set<String> names) {

@@ -8,7 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** TeaVM's output, taken apart into its declarations, its class table and what it runs at once. */
 final class Program {
@@ -87,6 +89,13 @@ final class Program {
 
   void declare(String name, String function) {
     declarations.put(name, IR.let(IR.name(name), Syntax.expression(function)));
+  }
+
+  /** Returns the names that some statement assigns to. */
+  Set<String> reassigned() {
+    return find(node -> node.isAssign() && node.getFirstChild().isName()).stream()
+        .map(assignment -> assignment.getFirstChild().getString())
+        .collect(Collectors.toSet());
   }
 
   /** Returns the matching nodes of all code outside the class table. */

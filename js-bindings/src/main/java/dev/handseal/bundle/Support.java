@@ -27,15 +27,15 @@ final class Support {
                     || Syntax.isCallTo(node, "$rt_checkUpperBound"))) {
       check.addChildToBack(IR.getprop(check.getLastChild().detach(), "length"));
     }
-    program
-        .find(Support::isNeedlessNullCheck)
-        .forEach(check -> check.replaceWith(check.getLastChild().detach()));
+    NullChecks.drop(program);
     for (Node call : program.find(Support::isEmptySuperCall)) {
       call.getParent().detach();
     }
     for (Node test :
         program.find(
-            node -> Syntax.isCallTo(node, "jl_String_equals") && isLiteral(node.getLastChild()))) {
+            node ->
+                Syntax.isCallTo(node, "jl_String_equals")
+                    && Syntax.isLiteral(node.getLastChild()))) {
       test.getFirstChild().setString("$rt_isText");
       test.getLastChild().replaceWith(test.getLastChild().getLastChild().detach());
     }
@@ -60,22 +60,5 @@ final class Support {
         && node.getParent().isExprResult()
         && (node.getFirstChild().matchesQualifiedName("jl_Object.call")
             || node.getFirstChild().matchesQualifiedName("jl_Record.call"));
-  }
-
-  private static boolean isLiteral(Node node) {
-    return Syntax.isCallTo(node, "$rt_str") && node.getLastChild().isStringLit();
-  }
-
-  /** Reading a member of null throws by itself, and a literal or a builder is never null. */
-  private static boolean isNeedlessNullCheck(Node node) {
-    if (!Syntax.isCallTo(node, "$rt_nullCheck")) {
-      return false;
-    }
-    Node value = node.getLastChild();
-    return node.getParent().isGetProp()
-        || isLiteral(value)
-        || (value.isCall()
-            && value.getFirstChild().isName()
-            && value.getFirstChild().getString().startsWith("jl_StringBuilder_append"));
   }
 }

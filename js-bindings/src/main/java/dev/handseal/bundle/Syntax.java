@@ -74,6 +74,10 @@ final class Syntax {
     return node.isCall() && node.getFirstChild().matchesName(function);
   }
 
+  static boolean isLiteral(Node node) {
+    return isCallTo(node, "$rt_str") && node.getLastChild().isStringLit();
+  }
+
   static void require(boolean holds, String expected) {
     if (!holds) {
       throw new IllegalStateException("The bundler expected " + expected);
@@ -85,6 +89,8 @@ final class Syntax {
     options.setLanguageIn(LanguageMode.ECMASCRIPT_2020);
     options.setLanguageOut(LanguageMode.NO_TRANSPILE);
     options.setEmitUseStrict(false);
+    // The bundles are never pasted into HTML, so < and & need no escapes.
+    options.setTrustedStrings(true);
     return options;
   }
 }

@@ -3,6 +3,7 @@ package dev.handseal.web;
 import dev.handseal.output.Spotlight;
 import dev.handseal.web.guard.Cleaning;
 import dev.handseal.web.guard.Functions;
+import dev.handseal.web.guard.Holding;
 import dev.handseal.web.guard.ModelContexts;
 import dev.handseal.web.guard.Options;
 import dev.handseal.web.guard.WebGuard;
@@ -45,6 +46,10 @@ public final class Exports {
         (name, a, b, c) ->
             Bridge.awaitAll(a, b, c)
                 .then(all -> host.parts.audit(() -> new Functions(host).call(name, all.js))));
+    Bridge.defineAll(
+        api,
+        "delegate prove",
+        (name, request, b, c) -> host.chain(() -> new Holding(host).call(name, request)));
   }
 
   /** Guards the page as the script tag's attributes say. It follows {@link #install}. */

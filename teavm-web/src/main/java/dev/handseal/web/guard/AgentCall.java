@@ -18,7 +18,7 @@ final class AgentCall implements Caller {
   final JSObject input;
   private final boolean isForm;
   private final JSObject signal;
-  private final Session session;
+  final Session session;
   private @Nullable Task<Boolean> cancellation;
 
   AgentCall(Session session, JSObject input, JSObject context, boolean isForm) {
@@ -31,6 +31,10 @@ final class AgentCall implements Caller {
 
   @Override
   public JsonValue input(JsonLimits limits) {
+    return copy(input, limits);
+  }
+
+  static JsonValue copy(JSObject input, JsonLimits limits) {
     return Js.isUndefined(input) ? JsonObject.empty() : JsJson.read(input, limits);
   }
 

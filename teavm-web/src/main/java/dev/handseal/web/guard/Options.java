@@ -11,6 +11,7 @@ import dev.handseal.key.KeyText;
 import dev.handseal.key.VerifyingKey;
 import dev.handseal.ledger.Clock;
 import dev.handseal.ledger.Setting;
+import dev.handseal.ledger.Trust;
 import dev.handseal.manifest.Standing;
 import dev.handseal.store.MemoryStore;
 import dev.handseal.web.host.WebFetcher;
@@ -57,7 +58,6 @@ public final class Options {
     boolean observe = "observe".equals(choice(options, "mode", "enforce observe"));
     manner = new Manner(observe, options.flag("sanitize", true), options.flag("spotlight", false));
     confirmWait = options.whole("confirmWaitMs", -1);
-    options.object("peerKeys");
     this.host = host;
     account =
         "".equals(options.json().text("account")) || !options.has("account")
@@ -81,7 +81,8 @@ public final class Options {
             host,
             database == null ? memory : new IndexedDbStore(database, memory),
             clock(function(options, given, "now")),
-            origin);
+            origin,
+            new Trust(options.object("peerKeys").json(), false));
     keys =
         options.has("privateKey") || options.has("publicKey")
             ? givenKey(options)
@@ -108,7 +109,7 @@ public final class Options {
   }
 
   private void publish(String origin, @Nullable String pinned) {
-    Setting site = new Setting(host, setting.store(), setting.clock(), origin);
+    Setting site = new Setting(host, setting.store(), setting.clock(), origin, setting.trust());
     manifest =
         new PublishedManifest(
                 site, new WebFetcher(), pinned == null ? null : new VerifyingKey(host, pinned))
@@ -144,7 +145,7 @@ public final class Options {
     return choice;
   }
 
-  private static JSObject function(Members options, JSObject given, String name) {
+  static JSObject function(Members options, JSObject given, String name) {
     JSObject value = Js.get(given, name);
     if (!Js.isMissing(value) && !Js.isFunction(value)) {
       throw options.wrong(name, "a function");
@@ -152,7 +153,7 @@ public final class Options {
     return value;
   }
 
-  private static Clock clock(JSObject now) {
+  static Clock clock(JSObject now) {
     return () -> JsonNumber.whole(Js.isMissing(now) ? systemTime() : wholeTime(now)).value();
   }
 

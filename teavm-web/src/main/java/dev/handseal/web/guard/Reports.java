@@ -38,6 +38,11 @@ record Reports(Host host, Gate gate, Account account, @Nullable SeenTools seen) 
                               "recent",
                               JsonObject.builder().put("count", JsJson.read(argument)).build())
                           .whole("count")));
+      case "batch" ->
+          json(
+              account
+                  .receipts()
+                  .batch(Js.number(Js.at(argument, 0)), Js.number(Js.at(argument, 1))));
       case "all" -> json(account.receipts().all());
       case "checkpoint" -> json(account.receipts().checkpoint());
       case "export" -> json(account.receipts().export());

@@ -5,6 +5,7 @@ import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
+import dev.handseal.tool.Terms;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
 import org.jspecify.annotations.Nullable;
@@ -76,8 +77,10 @@ public final class ToolSource {
 
   /** An app's own question, such as "Are you sure?", is taken to ask for confirmation. */
   private @Nullable JsonValue confirm() {
-    return intercepted && Js.isString(get("confirm"))
-        ? JsonLiteral.TRUE
+    return Js.isString(get("confirm"))
+        ? intercepted && !Js.text(get("confirm")).equals(Terms.PASSKEY)
+            ? JsonLiteral.TRUE
+            : data("confirm")
         : ours(isFlag(get("confirm"))) ? data("confirm") : null;
   }
 

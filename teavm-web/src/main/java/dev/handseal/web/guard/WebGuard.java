@@ -17,6 +17,7 @@ import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
 import dev.handseal.web.js.Value;
+import dev.handseal.web.server.Connection;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
@@ -31,6 +32,12 @@ public final class WebGuard {
 
   /** The tag's panel, if there is one. */
   public @Nullable Consent consent;
+
+  /** The way to the site's server. Only code in the part {@code server} makes or uses it. */
+  public @Nullable Object server;
+
+  /** Whether {@code connect} has been called. */
+  boolean connected;
 
   private final Options options;
   private final Listeners listeners = new Listeners();
@@ -50,6 +57,13 @@ public final class WebGuard {
     defineAll(api, "registerTool invoke grant revoke revokeAll setAccount", this::act);
     Bridge.Methods reports = (method, a, b, c) -> report(method, a);
     defineAll(api, "activeGrants budgets publicKey manifest checkManifest toolTable", reports);
+    defineAll(
+        api,
+        "connect sync registerPasskey",
+        (method, a, b, c) -> {
+          connected |= method.equals("connect");
+          return toServer(method, a);
+        });
     define(api, "on", (self, first, second, c) -> listeners.add(first, second));
     define(api, "setOnConfirm", (self, function, b, c) -> setOnConfirm(function));
     JSObject receipts = Js.object();
@@ -76,7 +90,21 @@ public final class WebGuard {
     boolean one = method.equals("revoke");
     return account()
         .revoke(one ? JsJson.string("the grant's id", a) : null)
-        .map(count -> new Value(one ? Js.of(count > 0) : Js.of(count)));
+        .then(count -> tellServer().map(told -> new Value(one ? Js.of(count > 0) : Js.of(count))));
+  }
+
+  private Task<Value> toServer(String method, JSObject argument) {
+    Account account = account();
+    return host.parts.server(() -> Connection.of(this).call(method, account, argument));
+  }
+
+  /**
+   * Makes one attempt to tell a connected server what has changed. Later ones follow by themselves.
+   */
+  private Task<Value> tellServer() {
+    return connected
+        ? toServer("tell", Js.undefined()).recover(offline -> Value.nothing())
+        : Task.of(Value.nothing());
   }
 
   /** Runs one of the methods that no call needs. */
@@ -109,7 +137,7 @@ public final class WebGuard {
 
   /** Returns the token that a request would become, unsigned. */
   public Token draft(JsonValue request) {
-    return new Token(host, GrantRequest.draft(host, request, options.setting.origin(), now()));
+    return new Token(host, GrantRequest.draft(host, request, options.setting.origin(), now(), ""));
   }
 
   public GuardedTool read(ToolSource source, WebTool code) {
@@ -148,6 +176,7 @@ public final class WebGuard {
       if (consent != null) {
         consent.accountChanged();
       }
+      tellServer();
     }
     return Task.of(Value.nothing());
   }
@@ -177,6 +206,7 @@ public final class WebGuard {
                 (consent != null
                             && tool != null
                             && refused.reason().wantsGrant()
+                            && refused.hint().equals(refused.reason().hint())
                             && !call.cancelled()
                         ? refused.withHint(consent.request(tool.policy(), input))
                         : refused)

@@ -2,6 +2,8 @@ package dev.handseal.web.guard;
 
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
+import dev.handseal.decision.Decision.Refuse;
+import dev.handseal.decision.Reason;
 import dev.handseal.guard.Invocation;
 import dev.handseal.guard.Question;
 import dev.handseal.guard.ToolCode;
@@ -13,6 +15,7 @@ import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
 import dev.handseal.web.js.Value;
+import dev.handseal.web.server.Connection;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSObject;
 
@@ -55,6 +58,15 @@ public final class WebTool implements ToolCode {
 
   @Override
   public Task<Boolean> confirm(Question question) {
+    if (question.tool().needsPasskey() && !guard.connected) {
+      question
+          .explain()
+          .accept(
+              new Refuse(
+                  Reason.CONFIRMATION_DENIED,
+                  "this tool needs a passkey, and the page has no server to check one"));
+      return Task.of(false);
+    }
     Consent panel = guard.panel();
     return panel != null
         ? panel.confirm(question)
@@ -79,6 +91,12 @@ public final class WebTool implements ToolCode {
     AgentCall agent = (AgentCall) call.caller();
     JSObject context = withAmount(Js.copy(agent.context), call.amount());
     Js.set(context, "release", Js.callback(none -> call.release()));
+    Bridge.defineAsync(
+        context,
+        "fetch",
+        (self, resource, init, c) ->
+            guard.host.parts.server(
+                () -> Connection.of(guard).fetch(agent.session.account, call, resource, init)));
     // An observed app gets its input as it would without the guard, past any limit or not.
     JSObject input =
         source.intercepted && guard.observes() ? agent.input : JsJson.write(call.input());

@@ -3,6 +3,7 @@ package dev.handseal.web.host;
 import dev.handseal.async.Task;
 import dev.handseal.json.JsonValue;
 import dev.handseal.port.Host;
+import dev.handseal.port.Parts;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
@@ -95,6 +96,16 @@ public final class WebHost implements Host {
   @Override
   public <T> Task<T> schema(Schema<T> work) {
     return parts.run("schema", work);
+  }
+
+  @Override
+  public <T> Task<T> chain(Parts.Chain<T> work) {
+    return parts.run("chain", work);
+  }
+
+  @Override
+  public <T> Task<T> manifest(Parts.Manifest<T> work) {
+    return parts.run("manifest", work);
   }
 
   @Override

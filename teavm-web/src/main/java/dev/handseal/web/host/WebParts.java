@@ -22,6 +22,10 @@ public final class WebParts {
   @FunctionalInterface
   public interface Panel<T> extends Work<T> {}
 
+  /** Signed requests, and all else that goes to the site's server. */
+  @FunctionalInterface
+  public interface Server<T> extends Work<T> {}
+
   private final JSObject loader;
   private final Table<Task<Value>> loaded = new Table<>();
 
@@ -32,6 +36,10 @@ public final class WebParts {
 
   public <T> Task<T> audit(Audit<T> work) {
     return run("audit", work);
+  }
+
+  public <T> Task<T> server(Server<T> work) {
+    return run("server", work);
   }
 
   public <T> Task<T> page(Page<T> work) {

@@ -118,7 +118,7 @@ public final class Panel implements Offer.Answers {
     Token draft = guard.draft(request);
     for (Offer offer : offers.values()) {
       Policy tool = offer.tool;
-      if (draft.covers(tool.scope(), tool.definition().readOnly())) {
+      if (draft.covers(tool.scope(), tool.definition().readOnly(), 0)) {
         memory.forgetDecline(guard.accountName(), tool.scope());
         openedToAsk &= shell.isModal();
         remove(offer);

@@ -116,6 +116,9 @@ public final class IndexedDbStore implements Store {
     for (String hash : change.grants.keys()) {
       put(records, key(ledger, "grant", Js.of(hash)), Js.of(change.grant(hash)));
     }
+    for (String hash : change.dropped) {
+      remove(records, key(ledger, "grant", Js.of(hash)));
+    }
     if (change.pruneBelow > 0) {
       remove(records, receiptRange(ledger, 0, change.pruneBelow));
     }

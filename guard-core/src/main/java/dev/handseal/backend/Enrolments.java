@@ -1,0 +1,123 @@
+package dev.handseal.backend;
+
+import dev.handseal.Table;
+import dev.handseal.account.Account;
+import dev.handseal.account.EnrolledKeys;
+import dev.handseal.account.Events;
+import dev.handseal.async.Task;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.Members;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds session keys to one user, and takes what their pages have to tell. */
+public final class Enrolments {
+  private final Account account;
+  private final Events events;
+
+  public Enrolments(Account account) {
+    this.account = account;
+    this.events = account.events();
+  }
+
+  /** Gives the enrolled public keys, oldest first. */
+  public Task<List<String>> keys() {
+    return account
+        .ledger()
+        .submit(
+            true,
+            book -> {
+              JsonObject keyIds = EnrolledKeys.of(book).keyIds();
+              List<String> keys = new ArrayList<>();
+              for (int i = 0; i < keyIds.size(); i++) {
+                keys.add(keyIds.name(i));
+              }
+              return Task.of(keys);
+            });
+  }
+
+  public Mirror mirror(String publicKey) {
+    return new Mirror(account.setting(), account.name(), publicKey, events);
+  }
+
+  /** Enrols a key. Gives false if it is another user's, or was removed. */
+  public Task<Boolean> enrol(String publicKey, String keyId, JsonArray revoked) {
+    List<Members> revocations = Revocations.read(revoked);
+    Mirror mirror = mirror(publicKey);
+    return mirror
+        .claim()
+        .then(ours -> ours ? tell(publicKey, keyId, revocations) : Task.of(false))
+        // A removal meanwhile took the key from a list that it was not on yet.
+        .then(told -> told ? mirror.claim() : Task.of(false))
+        .then(ours -> ours ? Task.done() : forget(publicKey).map(gone -> false))
+        .map(
+            enrolled -> {
+              if (enrolled) {
+                emit("key-enrolled", publicKey);
+              }
+              return enrolled;
+            });
+  }
+
+  /** Applies a page's revocations. Gives false if its key is not, or is no longer, enrolled. */
+  public Task<Boolean> revoke(String publicKey, JsonArray revoked) {
+    return tell(publicKey, null, Revocations.read(revoked));
+  }
+
+  /** With a {@code keyId} it also adds the key, so that no revoked grant is good in between. */
+  private Task<Boolean> tell(String publicKey, @Nullable String keyId, List<Members> revocations) {
+    Table<String> ended = new Table<>();
+    return account
+        .ledger()
+        .submitUrgently(
+            book -> {
+              EnrolledKeys keys = EnrolledKeys.of(book);
+              if (keyId == null && !keys.has(publicKey)) {
+                return Task.of(false);
+              }
+              if (!Revocations.apply(book, revocations, account.setting().clock().now(), ended)) {
+                // What cannot be revoked one by one ends with the key.
+                keys.remove(book, publicKey);
+                return Task.of(false);
+              }
+              if (keyId != null) {
+                keys.add(book, publicKey, keyId);
+              }
+              return Task.done();
+            })
+        .map(
+            enrolled -> {
+              for (String id : ended.values()) {
+                events.emit("grant-revoked", "grantId", new JsonString(id));
+              }
+              return enrolled;
+            });
+  }
+
+  /** Ends a key and every grant that it signed, for good. Gives whether it was enrolled. */
+  public Task<Boolean> remove(String publicKey) {
+    return mirror(publicKey)
+        .close()
+        .then(closed -> forget(publicKey))
+        .map(
+            was -> {
+              if (was) {
+                emit("key-removed", publicKey);
+              }
+              return was;
+            });
+  }
+
+  private Task<Boolean> forget(String publicKey) {
+    return account
+        .ledger()
+        .submitUrgently(book -> Task.of(EnrolledKeys.of(book).remove(book, publicKey)));
+  }
+
+  private void emit(String type, String publicKey) {
+    events.emit(type, "publicKey", new JsonString(publicKey));
+  }
+}
