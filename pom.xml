@@ -20,6 +20,7 @@
     <module>guard-core</module>
     <module>teavm-web</module>
     <module>js-bindings</module>
+    <module>guard-server</module>
     <module>guard-cli</module>
     <module>demo-pages</module>
     <module>browser-tests</module>
@@ -31,6 +32,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <teavm.version>0.16.0</teavm.version>
+    <jetty.version>12.1.15</jetty.version>
+    <webauthn4j.version>0.32.0.RELEASE</webauthn4j.version>
+    <postgresql.version>42.7.15</postgresql.version>
+    <hikari.version>7.1.0</hikari.version>
   </properties>
 
   <dependencyManagement>

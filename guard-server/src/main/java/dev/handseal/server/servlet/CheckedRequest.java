@@ -1,0 +1,182 @@
+package dev.handseal.server.servlet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.handseal.envelope.RequestFacts;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.URLEncoder;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The request that a handler gets. Its body, query and parameters are written from checked values.
+ */
+final class CheckedRequest extends HttpServletRequestWrapper {
+  private final ServletResponse response;
+  private final byte[] body;
+  private final @Nullable String query;
+  private final Map<String, String[]> parameters = new LinkedHashMap<>();
+  private final ServletInputStream stream;
+
+  CheckedRequest(
+      HttpServletRequest request,
+      ServletResponse response,
+      RequestFacts facts,
+      JsonObject inQuery,
+      JsonObject inBody) {
+    super(request);
+    this.response = response;
+    query = inQuery.size() == 0 ? null : addParameters(inQuery);
+    String text =
+        facts.mediaType().equals(Incoming.FORM)
+            ? addParameters(inBody)
+            : facts.body().isEmpty() ? "" : inBody.toString();
+    body = text.getBytes(UTF_8);
+    stream = new Body(new ByteArrayInputStream(body));
+  }
+
+  private String addParameters(JsonObject members) {
+    StringJoiner encoded = new StringJoiner("&");
+    for (int i = 0; i < members.size(); i++) {
+      String text =
+          members.value(i) instanceof JsonString string
+              ? string.value()
+              : members.value(i).toString();
+      parameters.put(members.name(i), new String[] {text});
+      encoded.add(URLEncoder.encode(members.name(i), UTF_8) + "=" + URLEncoder.encode(text, UTF_8));
+    }
+    return encoded.toString();
+  }
+
+  @Override
+  public ServletInputStream getInputStream() {
+    return stream;
+  }
+
+  @Override
+  public BufferedReader getReader() {
+    return new BufferedReader(new InputStreamReader(stream, UTF_8));
+  }
+
+  @Override
+  public String getCharacterEncoding() {
+    return UTF_8.name();
+  }
+
+  @Override
+  public int getContentLength() {
+    return body.length;
+  }
+
+  @Override
+  public long getContentLengthLong() {
+    return body.length;
+  }
+
+  @Override
+  public @Nullable String getHeader(String name) {
+    return isLength(name) ? "" + body.length : super.getHeader(name);
+  }
+
+  @Override
+  public Enumeration<String> getHeaders(String name) {
+    return isLength(name)
+        ? Collections.enumeration(List.of("" + body.length))
+        : super.getHeaders(name);
+  }
+
+  @Override
+  public int getIntHeader(String name) {
+    return isLength(name) ? body.length : super.getIntHeader(name);
+  }
+
+  private static boolean isLength(String header) {
+    return header.equalsIgnoreCase("Content-Length");
+  }
+
+  @Override
+  public @Nullable String getQueryString() {
+    return query;
+  }
+
+  @Override
+  public @Nullable String getParameter(String name) {
+    String[] values = parameters.get(name);
+    return values == null ? null : values[0];
+  }
+
+  @Override
+  public String @Nullable [] getParameterValues(String name) {
+    return parameters.get(name);
+  }
+
+  @Override
+  public Enumeration<String> getParameterNames() {
+    return Collections.enumeration(parameters.keySet());
+  }
+
+  @Override
+  public Map<String, String[]> getParameterMap() {
+    return Collections.unmodifiableMap(parameters);
+  }
+
+  /** Without this, an asynchronous handler would be given the request as it came. */
+  @Override
+  public AsyncContext startAsync() {
+    return startAsync(this, response);
+  }
+
+  private static final class Body extends ServletInputStream {
+    private final ByteArrayInputStream bytes;
+
+    Body(ByteArrayInputStream bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public int read() {
+      return bytes.read();
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) {
+      return bytes.read(into, offset, length);
+    }
+
+    @Override
+    public boolean isFinished() {
+      return bytes.available() == 0;
+    }
+
+    @Override
+    public boolean isReady() {
+      return true;
+    }
+
+    @Override
+    public void setReadListener(ReadListener listener) {
+      try {
+        listener.onDataAvailable();
+        listener.onAllDataRead();
+      } catch (IOException failure) {
+        listener.onError(failure);
+      }
+    }
+  }
+}

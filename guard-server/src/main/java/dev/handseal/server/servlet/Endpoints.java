@@ -1,0 +1,103 @@
+package dev.handseal.server.servlet;
+
+import dev.handseal.BadInputException;
+import dev.handseal.decision.Decision.Refuse;
+import dev.handseal.decision.Reason;
+import dev.handseal.envelope.VerifiedRequest;
+import dev.handseal.grant.Token;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.Members;
+import dev.handseal.jvm.Json;
+import dev.handseal.jvm.Result;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What a page's guard posts to: {@code session}, {@code receipts} and {@code passkeys}. */
+record Endpoints(Predicate<Enrolment> mayEnrol, @Nullable Passkeys passkeys) {
+  static final List<String> OPERATIONS = List.of("session", "receipts", "passkeys");
+  private static final System.Logger LOG = System.getLogger(GuardFilter.class.getName());
+
+  /** Every answer has the server's time, so that a page whose clock is wrong can try again. */
+  void serve(String operation, Incoming incoming, HttpServletResponse response) throws IOException {
+    Reply reply =
+        new Reply(
+            response, JsonObject.builder().whole("now", (double) incoming.pages.now()).build());
+    Reason bad = Reason.INVALID_INPUT;
+    try {
+      Members body = new Members("the body", Json.parse(incoming.facts().body()));
+      bad = Reason.GRANT_INVALID_SIGNATURE;
+      VerifiedRequest request = incoming.verified();
+      bad = Reason.INVALID_INPUT;
+      switch (operation) {
+        case "session" -> session(incoming, body, reply);
+        case "receipts" -> reply.ok(incoming.pages.upload(request, body.json()));
+        default -> registerPasskey(incoming, reply);
+      }
+    } catch (BadInputException refused) {
+      reply.refuse(
+          bad == Reason.INVALID_INPUT ? incoming.badStatus() : 401, bad, "" + refused.getMessage());
+    } catch (RuntimeException failure) {
+      LOG.log(System.Logger.Level.WARNING, "A page's " + operation + " request failed", failure);
+      reply.refuse(503, Reason.STORAGE_UNAVAILABLE, "the server could not store it");
+    }
+  }
+
+  private void session(Incoming incoming, Members body, Reply reply) throws IOException {
+    body.only("keyId account revoked");
+    if (body.text("keyId").length() > Token.MAX_ID_LENGTH) {
+      throw body.wrong("keyId", "at most 256 characters");
+    }
+    VerifiedRequest request = incoming.verified();
+    Enrolment asked =
+        new Enrolment(
+            incoming.user,
+            request.signer(),
+            Objects.requireNonNullElse(body.json().text("account"), ""),
+            incoming.request);
+    Optional<JsonObject> status =
+        incoming.pages.enrol(
+            request, body.text("keyId"), body.array("revoked"), () -> mayEnrol.test(asked));
+    if (status.isPresent()) {
+      reply.ok(status.get());
+    } else {
+      reply.refuse(
+          403,
+          Reason.GRANT_INVALID_SIGNATURE,
+          "the site does not enrol this key, or it was removed, or it is another user's: give each user their own account in the page");
+    }
+  }
+
+  private void registerPasskey(Incoming incoming, Reply reply) throws IOException {
+    if (passkeys == null || !incoming.pages.keys().contains(incoming.verified().signer())) {
+      reply.refuse(
+          403,
+          Reason.CONFIRMATION_DENIED,
+          passkeys == null ? "the server takes no passkeys" : "the key is not enrolled");
+      return;
+    }
+    Ceremony ceremony = passkeys.ceremony(incoming);
+    Optional<Refuse> refusal = ceremony.register();
+    if (refusal.isEmpty()) {
+      reply.ok(JsonObject.empty());
+    } else {
+      Reason reason = refusal.get().reason();
+      new Reply(reply.response, ceremony.options())
+          .refuse(Answers.status(reason), reason, refusal.get().detail());
+    }
+  }
+
+  private record Reply(HttpServletResponse response, JsonObject more) {
+    void ok(JsonObject answer) throws IOException {
+      Answers.send(response, 200, answer.with(more.name(0), more.value(0)));
+    }
+
+    void refuse(int status, Reason reason, String detail) throws IOException {
+      Answers.refuse(response, status, new Result.Refused(reason, detail, null), more);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.handseal.server.servlet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.handseal.BadInputException;
+import jakarta.servlet.http.HttpServletRequest;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/**
+ * Refuses a method or a path that a container, a proxy or a framework might read in another way.
+ */
+final class RequestLine {
+  static final String METHOD_PARAMETER = "_method";
+
+  private static final List<String> OVERRIDES =
+      List.of(
+          "X-HTTP-Method-Override",
+          "X-HTTP-Method",
+          "X-Method-Override",
+          "X-Original-URL",
+          "X-Rewrite-URL");
+  private static final Pattern AMBIGUOUS =
+      Pattern.compile("(?i)[^!-~]|[;\\\\]|//|/(\\.|%2e){1,2}(/|$)|%([01].|2f|25|3b|5c|7f)");
+
+  private RequestLine() {}
+
+  /** Returns the decoded segments of the path within its context. */
+  static List<String> path(HttpServletRequest request) {
+    for (String header : OVERRIDES) {
+      if (request.getHeader(header) != null) {
+        throw new BadInputException("the request has the header " + header);
+      }
+    }
+    String raw = request.getRequestURI();
+    String seen = request.getServletPath() + Objects.requireNonNullElse(request.getPathInfo(), "");
+    if (AMBIGUOUS.matcher(raw).find()
+        || !decode(raw.replace("+", "%2B")).equals(decode(request.getContextPath()) + seen)) {
+      throw new BadInputException("the path is not in its plain form");
+    }
+    return Route.split(seen);
+  }
+
+  static String decode(String text) {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException malformed) {
+      throw new BadInputException("the request has a malformed percent escape");
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.handseal.server.servlet;
+
+import dev.handseal.BadInputException;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A method and a path, whose segments are literal, a {@code {variable}}, or a final {@code **}. */
+record Route(String method, List<String> segments) {
+  static Route of(String method, String path) {
+    if (!method.matches("[A-Z]+")) {
+      throw new BadInputException("a route's method must be in capitals, such as POST");
+    }
+    if (!path.matches("(/([\\w~-][\\w.~-]*|\\{\\w+}))*(/\\*\\*)?") || path.isEmpty()) {
+      throw new BadInputException(
+          "the route " + JsonString.quote(path) + " must be a path such as /api/invoices/{id}/pay");
+    }
+    return new Route(method, split(path));
+  }
+
+  static List<String> split(String path) {
+    return path.isEmpty() ? List.of() : List.of(path.substring(1).split("/", -1));
+  }
+
+  boolean isOpenEnded() {
+    return segments.get(segments.size() - 1).equals("**");
+  }
+
+  boolean matches(String requestMethod, List<String> path) {
+    int fixed = segments.size() - (isOpenEnded() ? 1 : 0);
+    return method.equals(requestMethod)
+        && (isOpenEnded() ? path.size() >= fixed : path.size() == fixed)
+        && IntStream.range(0, fixed)
+            .allMatch(
+                i -> isVariable(i) ? !path.get(i).isEmpty() : segments.get(i).equals(path.get(i)));
+  }
+
+  /** Returns whether some request matches both. */
+  boolean overlaps(Route other) {
+    return method.equals(other.method)
+        && segments.size() == other.segments.size()
+        && IntStream.range(0, segments.size())
+            .allMatch(
+                i ->
+                    isVariable(i)
+                        || other.isVariable(i)
+                        || segments.get(i).equals(other.segments.get(i)));
+  }
+
+  /**
+   * Returns whether a lenient dispatcher might send the request to this route's handler: one that
+   * ignores letter case, a final slash or an extension, or that answers HEAD as GET.
+   *
+   * @param broadly also with more segments after it, or with another method that may write
+   */
+  boolean resembles(String requestMethod, List<String> path, boolean broadly) {
+    int length = path.size() - (!path.isEmpty() && path.get(path.size() - 1).isEmpty() ? 1 : 0);
+    boolean sameMethod = method.equals(requestMethod.equals("HEAD") ? "GET" : requestMethod);
+    return (sameMethod || (broadly && !Words.has("GET HEAD OPTIONS", requestMethod)))
+        && (broadly ? length >= segments.size() : length == segments.size())
+        && IntStream.range(0, segments.size())
+            .allMatch(i -> isVariable(i) || isLike(segments.get(i), path.get(i).strip()));
+  }
+
+  private static boolean isLike(String literal, String given) {
+    return given.equalsIgnoreCase(literal)
+        || given.regionMatches(true, 0, literal + ".", 0, literal.length() + 1);
+  }
+
+  /** Returns the values of the variables in a path that matches. */
+  Map<String, String> variables(List<String> path) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (int i = 0; i < segments.size(); i++) {
+      if (isVariable(i)) {
+        values.put(segments.get(i).substring(1, segments.get(i).length() - 1), path.get(i));
+      }
+    }
+    return values;
+  }
+
+  private boolean isVariable(int index) {
+    return segments.get(index).startsWith("{");
+  }
+
+  @Override
+  public String toString() {
+    return method + " /" + String.join("/", segments);
+  }
+}
