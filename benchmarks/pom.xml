@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>benchmarks</artifactId>
-  <description>Times the built bundles beside a baseline, in one run.</description>
+  <description>Times the built bundles and the server beside their peers, in one run.</description>
 
   <dependencies>
     <dependency>
@@ -16,13 +16,78 @@
       <artifactId>browser-tests</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.handseal</groupId>
+      <artifactId>guard-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.handseal</groupId>
+      <artifactId>guard-server</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.handseal</groupId>
+      <artifactId>guard-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee11</groupId>
+      <artifactId>jetty-ee11-servlet</artifactId>
+      <version>${jetty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>${postgresql.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>${hikari.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>1.37</version>
+    </dependency>
+    <dependency>
+      <groupId>org.biscuitsec</groupId>
+      <artifactId>biscuit</artifactId>
+      <version>4.0.1</version>
+    </dependency>
   </dependencies>
 
   <profiles>
     <profile>
       <id>bench</id>
+      <properties>
+        <part>all</part>
+      </properties>
       <build>
+        <!-- Apart from other builds, which do not run JMH's generator. -->
+        <directory>${project.basedir}/target/bench</directory>
         <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>1.37</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </plugin>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
@@ -39,6 +104,7 @@
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.handseal.bench.Bench</argument>
+                    <argument>${part}</argument>
                   </arguments>
                 </configuration>
               </execution>

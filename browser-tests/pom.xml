@@ -45,5 +45,61 @@
       <version>5.8.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.handseal</groupId>
+      <artifactId>guard-server</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.webauthn4j</groupId>
+      <artifactId>webauthn4j-core</artifactId>
+      <version>${webauthn4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.handseal</groupId>
+      <artifactId>teavm-web</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.teavm</groupId>
+      <artifactId>teavm-classlib</artifactId>
+      <version>${teavm.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Compiles the IndexedDB store with a way in, so that the stores' one contract can test it. -->
+      <plugin>
+        <groupId>org.teavm</groupId>
+        <artifactId>teavm-maven-plugin</artifactId>
+        <version>${teavm.version}</version>
+        <executions>
+          <execution>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <classFiles>${project.build.testOutputDirectory}</classFiles>
+              <mainClass>dev.handseal.browser.StoreProbe</mainClass>
+              <targetDirectory>${project.build.testOutputDirectory}</targetDirectory>
+              <targetFileName>store-probe.js</targetFileName>
+              <jsModuleType>ES2015</jsModuleType>
+              <strict>true</strict>
+              <minifying>false</minifying>
+              <transformers>
+                <transformer>dev.handseal.web.substitute.LibraryTransformer</transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -21,6 +21,22 @@
       <artifactId>js-bindings</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.handseal</groupId>
+      <artifactId>guard-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee11</groupId>
+      <artifactId>jetty-ee11-servlet</artifactId>
+      <version>${jetty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -34,16 +50,8 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/demo.jar</outputFile>
-              <minimizeJar>true</minimizeJar>
-              <filters combine.children="append">
-                <filter>
-                  <artifact>dev.handseal:js-bindings</artifact>
-                  <includes>
-                    <include>**</include>
-                  </includes>
-                </filter>
-              </filters>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.handseal.demo.DemoServer</mainClass>
                 </transformer>

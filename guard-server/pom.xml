@@ -10,6 +10,19 @@
   <artifactId>guard-server</artifactId>
   <description>The servlet filter, the JDBC store and the wrapper for MCP tools.</description>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- The MCP SDK's own. Under the 3.2 that webauthn4j asks for, it cannot write an elicitation. -->
+      <dependency>
+        <groupId>tools.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>3.1.8</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>dev.handseal</groupId>

@@ -16,7 +16,7 @@ self.playScenario = function (api, scenario, keys, storage) {
     origin: 'scenario.example',
     privateKey: keys.own.privateKey,
     publicKey: keys.own.publicKey,
-peerKeys: { peer: keys.peer.publicKey },
+    peerKeys: { peer: keys.peer.publicKey },
     storage: storage,
     account: prefix,
     modelContext: null,
@@ -77,7 +77,8 @@ peerKeys: { peer: keys.peer.publicKey },
     prune: () => guard.receipts.prune(guard.receipts.checkpoint()),
     call: (name, whole) => {
       call = whole;
-      return input(whole).then((given) => guard.invoke(name, given))
+      return input(whole)
+        .then((given) => guard.invoke(name, given))
         .then(note, () => transcript.push('threw'))
         .then(() => whole.handler === 'late' && handled.release());
     },

@@ -49,7 +49,8 @@ export interface ToolDefinition<Input = AnyInput> {
   scope?: string;
   /** `false` says that the tool spends nothing. */
   limit?: Limit<Input> | false;
-  confirm?: boolean;
+  /** `passkey` also has the server ask for a WebAuthn assertion, when the handler uses its `fetch`. */
+  confirm?: boolean | 'passkey';
   /** JSON Pointers to the parts of `inputSchema` that a manifest is not to fix. */
   varies?: string[];
 }
@@ -60,6 +61,8 @@ export interface CallContext {
   amount: number | undefined;
   /** Gives the charge back. It counts only before the handler settles. */
   release(): void;
+  /** Signs a request to the site's server under this call's grant. To another origin it adds nothing. */
+  fetch(resource: RequestInfo | URL, init?: RequestInit): Promise<Response>;
 }
 
 export interface Tool<Input = AnyInput> extends ToolDefinition<Input> {
@@ -111,7 +114,9 @@ export interface GrantRequest {
   maxCalls?: number;
   /** Each field's permitted values. */
   allow?: Record<string, readonly Json[]>;
+  /** How many links may follow. Above 0, the grant counts only when it is presented. */
   maxDelegations?: number;
+  /** The key whose proof each call needs. With it, the grant counts only when it is presented. */
   holderKey?: Key;
 }
 
@@ -124,6 +129,7 @@ export interface Grant {
   issuedAt: number;
   expiresAt: number;
   delegationDepth: number;
+  parentTokenId?: string;
   maxDelegations: number;
   perCall?: Record<string, number>;
   maxCalls?: number;
@@ -132,6 +138,9 @@ export interface Grant {
   keyId: string;
   signature: string;
 }
+
+/** Tokens, root first, or their JSON text. One token stands for a chain of one link. */
+export type Chain = string | Grant | readonly Grant[];
 
 export interface Budget {
   grant: Grant;
@@ -211,7 +220,7 @@ export interface ManifestEntry {
   description: string;
   scope: string;
   limit?: { field: string; max?: number } | false;
-  confirm?: boolean;
+  confirm?: boolean | 'passkey';
   varies?: string[];
   method: Method;
   digest: string;
@@ -275,7 +284,7 @@ export interface GuardOptions {
   privateKey?: Key;
   publicKey?: Key;
   keyId?: string;
-  /** Accepted for 7h3 programs. It has no effect, since presented chains are refused. */
+  /** By subject, the keys of holders whose tokens have no `holderKey`. They sign links and proofs, never roots. */
   peerKeys?: Record<string, Key>;
   onConfirm?: OnConfirm;
   now?: () => number;
@@ -297,6 +306,13 @@ export interface GuardOptions {
   algorithm?: 'Ed25519';
 }
 
+export interface ServerOptions {
+  /** The endpoint that the server's `GuardFilter` was given. */
+  url: string;
+  /** Added to each signed request, as a CSRF token must be. */
+  headers?: HeadersInit | (() => Awaitable<HeadersInit>);
+}
+
 type Awaitable<T> = T | PromiseLike<T>;
 
 export interface Guard {
@@ -308,7 +324,7 @@ export interface Guard {
     options?: { signal?: AbortSignal },
   ): Promise<Allowed<Result> | Refused>;
   grant(request: GrantRequest): Promise<Grant>;
-  /** Resolves to whether the grant was active. */
+  /** Ends a grant or a link, and all below it. Resolves to whether it was known to be active. */
   revoke(grantId: string): Promise<boolean>;
   /** Resolves to how many grants were active. */
   revokeAll(): Promise<number>;
@@ -316,6 +332,12 @@ export interface Guard {
   budgets(): Promise<Budget[]>;
   setAccount(account?: string | null): Promise<void>;
   setOnConfirm(onConfirm: OnConfirm | null): void;
+  /** Names the site's server. The key is enrolled on first need, and receipts and revocations follow. */
+  connect(server: ServerOptions): Promise<void>;
+  /** Resolves once the server has every revocation and receipt. */
+  sync(): Promise<void>;
+  /** Has the visitor make a passkey, and the server keep it. */
+  registerPasskey(): Promise<void>;
   publicKey(): Promise<Key>;
   /** The live tools, signed by this guard's key. */
   manifest(): Promise<Manifest>;
@@ -378,6 +400,21 @@ export function signManifest(request: {
 }): Promise<Manifest>;
 
 export function generateKeyPair(options?: { algorithm?: 'Ed25519' }): Promise<{ publicKey: Key; privateKey: Key }>;
+
+/** Signs a narrower link, and resolves to the longer chain's JSON text, for `__7h3_grant`. */
+export function delegate(
+  request: GrantRequest & { chain: Chain; privateKey: Key; keyId?: string; now?: () => number },
+): Promise<string>;
+
+/** Resolves to the holder's proof for one call, for `__7h3_proof`. */
+export function prove(request: {
+  chain: Chain;
+  origin: string;
+  tool: string;
+  input?: object;
+  privateKey: Key;
+  now?: () => number;
+}): Promise<string>;
 
 /** RFC 8785. Throws for what JSON cannot hold. */
 export function canonicalJson(value: unknown): string;

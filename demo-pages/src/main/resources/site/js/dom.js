@@ -24,5 +24,11 @@ export function showVerdict(id, ok, text) {
   Object.assign(byId(id), { className: `verdict ${ok ? 'good' : 'bad'}`, textContent: text });
 }
 
+/** Shows how a call came out: allowed, refused, or failed with an error. */
+export async function showAnswer(id, call) {
+  const answer = await call.catch((error) => ({ content: [{ text: error.message }] }));
+  showVerdict(id, answer.ok, answer.ok ? `Allowed: ${JSON.stringify(answer.result)}` : answer.content[0].text);
+}
+
 const USD = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' });
 export const dollars = (cents) => USD.format(cents / 100);

@@ -1,4 +1,5 @@
 // The visitor's side of the ledger: grants, an agent's requests for them, and confirmation.
+import './bank.js';
 import { SMALL_GRANT } from './books.js';
 import { button, byId, dollars, item } from './dom.js';
 

@@ -1,5 +1,8 @@
+import { throughBank } from './bank.js';
+import './ledger-delegation.js';
+import { refreshStatement } from './ledger-server.js';
 import { openBooks } from './books.js';
-import { badge, button, byId, dollars, element, item, showVerdict } from './dom.js';
+import { badge, button, byId, dollars, element, item, showAnswer, showVerdict } from './dom.js';
 import { requestAccess } from './ledger-consent.js';
 import { offer } from './tools.js';
 
@@ -63,12 +66,7 @@ async function showManifest() {
   showVerdict('manifest', ok, ok ? 'Verified: every tool on this page is one that the origin signed.' : trouble);
 }
 
-async function playAgent(tool, input) {
-  const answer = await guard
-    .invoke(tool, input)
-    .catch((error) => ({ content: [{ text: `The tool failed: ${error.message}` }] }));
-  showVerdict('answer', answer.ok, answer.ok ? `Allowed: ${JSON.stringify(answer.result)}` : answer.content[0].text);
-}
+const playAgent = (tool, input) => showAnswer('answer', guard.invoke(tool, input)).then(refreshStatement);
 
 byId('agent').append(...AGENT_CALLS.map(([label, tool, input]) => button(label, () => playAgent(tool, input))));
 
@@ -94,5 +92,10 @@ byId('export').onclick = async () => {
 guard.on('call', showReceipts);
 guard.on('tool-withdrawn', showManifest);
 showBooks();
-await offer(guard, { ...books.tools, request_access: requestAccess });
-await Promise.all([showReceipts(), showManifest()]);
+await offer(guard, {
+  ...books.tools,
+  pay_invoice: throughBank('/api/payments', books.tools.pay_invoice),
+  wire_funds: throughBank('/api/wires', books.tools.wire_funds),
+  request_access: requestAccess,
+});
+await Promise.all([showReceipts(), showManifest(), refreshStatement()]);

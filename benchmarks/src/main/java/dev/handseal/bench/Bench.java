@@ -18,7 +18,23 @@ import java.util.zip.GZIPOutputStream;
 public final class Bench {
   private Bench() {}
 
-  public static void main(String[] args) throws IOException {
+  /** Takes the one part to run, or "all". */
+  public static void main(String[] args) throws Exception {
+    List<String> parts = List.of("page", "java", "decisions", "steps", "filter", "size");
+    for (String part : args[0].equals("all") ? parts : List.of(args[0])) {
+      switch (part) {
+        case "page" -> page();
+        case "java" -> java();
+        case "decisions" -> ServerBench.decisions();
+        case "steps" -> ServerBench.steps();
+        case "filter" -> ServerBench.filter();
+        case "size" -> size();
+        default -> throw new IllegalArgumentException("the parts are " + parts);
+      }
+    }
+  }
+
+  private static void page() {
     try (Site site = new Site();
         Chromium chromium = new Chromium(true)) {
       site.put(
@@ -50,14 +66,23 @@ public final class Bench {
                     .run("return (await import('/cases.mjs')).measure(" + name + ")")));
       }
     }
+  }
+
+  private static void java() {
     System.out.println("\n| On the JVM | us |\n|---|--:|");
     JvmCases.measure(
         (name, micros) -> System.out.printf(Locale.ROOT, "| %s | %,.1f |%n", name, micros));
+  }
+
+  private static void size() throws IOException {
     System.out.println("\n| File | Bytes gzipped |\n|---|--:|");
     for (String file :
         List.of(
             "handseal.js",
             "handseal-schema.js",
+            "handseal-manifest.js",
+            "handseal-chain.js",
+            "handseal-server.js",
             "handseal-panel.js",
             "handseal-page.js",
             "handseal-confirm.js",

@@ -120,6 +120,37 @@ class DemoTest extends BrowserTest {
   }
 
   @Test
+  void theServerRefusesWhatGoesAroundThePagesGuard() {
+    visit("/ledger", false);
+    click("Skip the guard, and pay $1,850");
+    see("server-answer", "no proof");
+    click("Pay invoices, $50 in all");
+    see("grants", "$50.00 left");
+    click("Tell the guard $1, and pay $1,850");
+    see("server-answer", "The server refused (limit-exceeded)");
+    click("Pay INV-1043, $47.50");
+    see("statement", "Moved: $47.50. Refused: 2. Receipts from this page: 2.");
+  }
+
+  @Test
+  void aHelperSpendsWhatItWasPassedAndNoMore() {
+    visit("/ledger", false);
+    click("Grant $100, and pass on $20");
+    see("delegation-answer", "two links");
+    click("The helper pays $15");
+    see("grants", "$85.00 left");
+    see("statement", "Moved: $15.00");
+    click("The helper pays $15");
+    see("delegation-answer", "limit-exceeded");
+    click("The helper leaves out its link");
+    see("delegation-answer", "grant-invalid-signature");
+    click("Revoke");
+    see("no-grants", "None is active");
+    click("The helper pays $15");
+    see("delegation-answer", "grant-revoked");
+  }
+
+  @Test
   void anAgentAsksTheVisitorGrantsAndThenConfirms() {
     visit("/ledger", true);
     Agent agent = new Agent(tab);

@@ -6,6 +6,7 @@ import dev.handseal.manifest.Manifest;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -15,6 +16,9 @@ import java.util.stream.Stream;
 
 /** What a site's deploy script does: {@code handseal keygen}, then {@code handseal sign}. */
 final class Deployment {
+  /** The pages' tags give this name as data-origin, so that any port serves. */
+  static final String ORIGIN = "handseal-demo";
+
   private Deployment() {}
 
   /** Returns the well-known files by path. The key that signed them is deleted before that. */
@@ -23,16 +27,14 @@ final class Deployment {
     try {
       Path tools =
           Files.write(
-              folder.resolve("tools.json"),
-              Objects.requireNonNull(DemoServer.resource("/tools.json")));
+              folder.resolve("tools.json"), Objects.requireNonNull(Assets.resource("/tools.json")));
       String site = folder.resolve("site").toString();
       run("keygen", "--out", folder.toString());
-      // The pages' tags give this name as data-origin, so that any port serves.
       run(
           "sign",
           tools.toString(),
           "--origin",
-          "handseal-demo",
+          ORIGIN,
           "--key",
           folder.resolve("origin.key").toString(),
           "--out",
@@ -41,11 +43,17 @@ final class Deployment {
           Manifest.PATH, Files.readAllBytes(Path.of(site, Manifest.PATH)),
           KeysFile.PATH, Files.readAllBytes(Path.of(site, KeysFile.PATH)));
     } finally {
-      try (Stream<Path> files = Files.walk(folder)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
+      delete(folder);
+    }
+  }
+
+  static void delete(Path folder) {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
       }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
     }
   }
 

@@ -38,6 +38,8 @@ final class Database {
   }
 
   private <T> T run(Work<T> work, boolean writes) {
+    // This thread may be committing other callers' steps too, and H2 would swallow the flag.
+    boolean interrupted = Thread.interrupted();
     try {
       Sql outer = open.get();
       T result = outer != null ? work.run(outer) : connect(work, writes);
@@ -52,6 +54,10 @@ final class Database {
           failure);
       // An agent is told this message, and a driver's would name hosts, users and tables.
       throw new IllegalStateException("the database is unavailable", failure);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

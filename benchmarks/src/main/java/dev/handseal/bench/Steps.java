@@ -1,0 +1,124 @@
+package dev.handseal.bench;
+
+import dev.handseal.envelope.RequestFacts;
+import dev.handseal.envelope.VerifiedRequest;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.jvm.JvmHost;
+import dev.handseal.key.Identity;
+import dev.handseal.receipt.CallRecord;
+import dev.handseal.receipt.Position;
+import dev.handseal.server.jdbc.JdbcStore;
+import dev.handseal.server.testing.Postgres;
+import dev.handseal.server.testing.Visitor;
+import dev.handseal.store.Change;
+import dev.handseal.store.MemoryStore;
+import dev.handseal.store.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/** What a guarded request costs besides its decision: the proof, the receipt and the commit. */
+@State(Scope.Thread)
+@SuppressWarnings("NullAway.Init")
+public class Steps {
+  private final Parties parties = new Parties(1);
+  private final Identity key = Parties.identity(KeyPair.generate());
+  private final String chain = parties.chain();
+  private final RequestFacts facts =
+      new RequestFacts("POST", "/api/pay", "", Visitor.JSON, Parties.INPUT, "pay", chain);
+  private final double signedAt = (double) System.currentTimeMillis();
+  private final String envelope =
+      JvmHost.await(facts.sign(JvmHost.DEFAULT, key, Visitor.ORIGIN, null, signedAt));
+  private final CallRecord call =
+      new CallRecord(
+          "pay",
+          "money/pay",
+          "WRITE",
+          "0".repeat(64),
+          "cap-1",
+          JsonNumber.whole(1250),
+          null,
+          null,
+          null,
+          false);
+  private Position at = Position.start();
+
+  @Benchmark
+  public VerifiedRequest verifyTheRequestsProof() {
+    return JvmHost.await(
+        VerifiedRequest.verify(JvmHost.DEFAULT, envelope, facts, Visitor.ORIGIN, signedAt));
+  }
+
+  @Benchmark
+  public Position signAndHashTheReceipt() {
+    at =
+        at.after(
+            JvmHost.DEFAULT,
+            JvmHost.await(key.signing().sign(call.receipt("chain", at, signedAt, List.of()))));
+    return at;
+  }
+
+  /** Looks a nonce up, and commits a head, a receipt, two tallies and the nonce. */
+  @Benchmark
+  public boolean store(Storage storage) {
+    return storage.commitOne();
+  }
+
+  @State(Scope.Thread)
+  public static class Storage {
+    @Param({"memory", "H2", "PostgreSQL"})
+    public String store;
+
+    private Store opened;
+    private Path folder;
+    private @Nullable String head;
+    private int seq;
+
+    @Setup
+    public void open() throws Exception {
+      folder = Files.createTempDirectory("handseal-bench");
+      opened =
+          switch (store) {
+            case "memory" -> new MemoryStore(JvmHost.DEFAULT);
+            case "H2" -> JdbcStore.inFile(folder.resolve("h2"));
+            default -> JdbcStore.on(Postgres.pool(Postgres.get().newDatabase()));
+          };
+    }
+
+    @TearDown
+    public void close() throws IOException {
+      if (opened instanceof JdbcStore jdbc) {
+        jdbc.close();
+      }
+      FilterLoad.delete(folder);
+    }
+
+    boolean commitOne() {
+      String nonce = JvmHost.DEFAULT.sha256("" + seq);
+      Change change = new Change(head);
+      change.head = nonce.repeat(16);
+      change.receipts.add(nonce.repeat(12));
+      change.firstSeq = seq++;
+      // Memory would fill, where a database's disk does not.
+      change.pruneBelow = opened instanceof MemoryStore && seq % 1000 == 0 ? seq - 1 : 0;
+      change.grants.put("grant", nonce.repeat(3));
+      change.grants.put("site", nonce.repeat(2));
+      change.nonces.add(nonce);
+      change.now = seq;
+      change.noncesExpireAt = seq + 100_000.0;
+      head = change.head;
+      return JvmHost.await(
+          opened
+              .spent("ledger", change.nonces, change.now)
+              .then(spent -> opened.commit("ledger", change)));
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package dev.handseal.server.jdbc;
+
+import static dev.handseal.testing.Fixtures.assertContains;
+import static dev.handseal.testing.Fixtures.assertRefuses;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.handseal.async.Task;
+import dev.handseal.jvm.Grant;
+import dev.handseal.jvm.Guard;
+import dev.handseal.jvm.JvmHost;
+import dev.handseal.jvm.Result;
+import dev.handseal.jvm.Tool;
+import dev.handseal.server.testing.Load;
+import dev.handseal.server.testing.Postgres;
+import dev.handseal.server.testing.StoreContract;
+import dev.handseal.store.MemoryStore;
+import dev.handseal.store.Store;
+import dev.handseal.testing.Fixtures;
+import dev.handseal.testing.TestClock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StoresTest {
+  @Nested
+  class InMemory extends StoreContract {
+    private final Store store = new MemoryStore(JvmHost.DEFAULT);
+
+    @Override
+    protected Store store() {
+      return store;
+    }
+  }
+
+  @Nested
+  class InH2 extends OverJdbc {
+    @Override
+    String newDatabase(Path folder) {
+      return "jdbc:h2:" + folder.resolve("h2") + ";LOCK_TIMEOUT=15000";
+    }
+  }
+
+  @Nested
+  class InPostgres extends OverJdbc {
+    @Override
+    String newDatabase(Path folder) throws Exception {
+      return Postgres.get().newDatabase();
+    }
+  }
+
+  abstract static class OverJdbc extends StoreContract {
+    private final List<AutoCloseable> opened = new ArrayList<>();
+    private final TestClock clock = new TestClock();
+    private HikariDataSource pool;
+    private JdbcStore store;
+
+    abstract String newDatabase(Path folder) throws Exception;
+
+    @BeforeEach
+    void open(@TempDir Path folder) throws Exception {
+      pool = Postgres.pool(newDatabase(folder));
+      opened.add(pool);
+      store = another();
+    }
+
+    @AfterEach
+    void close() throws Exception {
+      for (int i = opened.size() - 1; i >= 0; i--) {
+        opened.get(i).close();
+      }
+    }
+
+    @Override
+    protected Store store() {
+      return store;
+    }
+
+    private JdbcStore another() {
+      JdbcStore made = JdbcStore.on(pool);
+      opened.add(made);
+      return made;
+    }
+
+    private Guard guard(JdbcStore over) {
+      Guard guard = Guard.builder("a.example").key(Fixtures.KEY).clock(clock).store(over).build();
+      guard.register(Tool.builder("ping", "").scope("public").handler(call -> 1));
+      return guard;
+    }
+
+    private int count(String table) {
+      return Integer.parseInt(
+          new Database(pool)
+              .read(sql -> sql.texts("SELECT COUNT(*) FROM handseal_" + table))
+              .get(0));
+    }
+
+    @Test
+    void aDatabaseOfALaterVersionIsRefusedUntouched() {
+      Database database = new Database(pool);
+      database.write(
+          sql ->
+              sql.update("UPDATE handseal_schema SET version = 2")
+                  + sql.update("DROP TABLE handseal_notes"));
+      assertRefuses("schema version 2", this::another);
+      assertThrows(IllegalStateException.class, () -> count("notes"));
+    }
+
+    @Test
+    void expiredNoncesAndGrantsAreSwept() {
+      Guard guard = guard(store);
+      guard.grant(Grant.to("agent").scope("a"));
+      guard.grant(Grant.to("agent").scope("a").ttl(Duration.ofDays(9)));
+      guard.invoke("ping", Map.of("__7h3_nonce", "old"));
+      clock.advance(Duration.ofHours(25).toMillis());
+      guard.invoke("ping", Map.of("__7h3_nonce", "new"));
+      store.sweep();
+      assertEquals(List.of(1, 1, 2), List.of(count("nonces"), count("grants"), count("receipts")));
+      assertInstanceOf(Result.Refused.class, guard.invoke("ping", Map.of("__7h3_nonce", "new")));
+    }
+
+    @Test
+    void anEndingReachesAnotherProcessAndIsThenDeleted() throws Exception {
+      guard(store).invoke("ping", Map.of());
+      Load.until("the note", () -> count("notes") == 1);
+      JdbcStore second = another();
+      Guard other = guard(second);
+      other.invoke("ping", Map.of());
+      assertContains(
+          "\"outcome\":\"returned\"", other.receipts().all().get(1).json().get("endings"));
+      second.close();
+      assertEquals(1, count("notes"));
+      assertContains("\"seq\":1", guard(another()).receipts().checkpoint().get("endings"));
+    }
+
+    @Test
+    void aUserWhoseLedgerIsHeldDelaysNoOther() {
+      Guard guard = guard(store);
+      guard.forAccount("a").invoke("ping", Map.of());
+      String held = JvmHost.DEFAULT.sha256(guard.publicKey() + "a");
+      List<Future<Result>> waiting = new ArrayList<>();
+      JvmHost.await(
+          store.inTurn(
+              held,
+              () -> {
+                waiting.add(
+                    CompletableFuture.supplyAsync(
+                        () -> guard.forAccount("a").invoke("ping", Map.of()),
+                        work -> new Thread(work).start()));
+                for (int i = 0; i < 20; i++) {
+                  assertInstanceOf(
+                      Result.Allowed.class,
+                      CompletableFuture.supplyAsync(
+                              () -> guard.forAccount("b").invoke("ping", Map.of()))
+                          .join());
+                }
+                assertFalse(waiting.get(0).isDone());
+                return Task.done();
+              }));
+      assertInstanceOf(Result.Allowed.class, ((CompletableFuture<Result>) waiting.get(0)).join());
+    }
+  }
+}
