@@ -4,6 +4,7 @@ import dev.handseal.envelope.RequestFacts;
 import dev.handseal.envelope.VerifiedRequest;
 import dev.handseal.json.JsonNumber;
 import dev.handseal.jvm.JvmHost;
+import dev.handseal.jvm.KeyPair;
 import dev.handseal.key.Identity;
 import dev.handseal.receipt.CallRecord;
 import dev.handseal.receipt.Position;
