@@ -3,10 +3,11 @@ package dev.handseal.bench;
 import dev.handseal.account.Account;
 import dev.handseal.async.Task;
 import dev.handseal.backend.Enrolments;
+import dev.handseal.backend.Revocations;
 import dev.handseal.decision.Call;
 import dev.handseal.decision.Input;
-import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
+import dev.handseal.json.Members;
 import dev.handseal.jvm.Grant;
 import dev.handseal.jvm.Holder;
 import dev.handseal.jvm.Json;
@@ -61,7 +62,10 @@ final class Parties {
     Account account = new Account(setting, "user", () -> Task.of(key), event -> {});
     JvmHost.await(
         new Enrolments(account)
-            .enrol(visitor.key.publicKey(), visitor.key.defaultId(), new JsonArray(List.of())));
+            .enrol(
+                visitor.key.publicKey(),
+                visitor.key.defaultId(),
+                new Revocations(new Members("a session", Json.parse(visitor.session().body())))));
     return account;
   }
 

@@ -55,7 +55,7 @@ class ServerTest extends BackedPage {
     assertEquals(List.of("{\"cents\":30,\"memo\":\"é😀\"}"), ran);
     assertEquals("replayed-call", last("/api/pay", ran.get(0)).send(server.origin()).outcome());
     tab.run(
-        "self.send = (input, { fetch }) => fetch(new Request('/api/pay?to=a b&é=1', post({ cents: input.really })))");
+        "self.send = (input, { fetch }) => fetch(new Request('/api/pay?to=a bé', post({ cents: input.really })))");
     expect(
         "['limit-exceeded',200]",
         tab,
@@ -69,8 +69,8 @@ class ServerTest extends BackedPage {
         "200",
         visit(
             "self.send = (input, { fetch }) => fetch('/api/pay', { method: 'post', body: new URLSearchParams(input) })"),
-        "await allow(5); return call('pay', { cents: 5, to: 'é &' })");
-    assertEquals(List.of("{\"cents\":5,\"to\":\"é &\"}"), ran);
+        "await allow(5); return call('pay', { cents: 5, memo: 'é &' })");
+    assertEquals(List.of("{\"cents\":5,\"memo\":\"é &\"}"), ran);
   }
 
   @Test
@@ -131,6 +131,36 @@ class ServerTest extends BackedPage {
   }
 
   @Test
+  void aRevocationThatTheSiteTurnedAwayIsSentUntilItArrives() throws Exception {
+    Tab tab = visit("");
+    tab.run("self.grant = await allow(50); await call('pay', { cents: 1 }); await g.sync()");
+    Visitor.Request spent = last("/api/pay", "{\"cents\":1}");
+    user = null;
+    tab.run("await g.revoke(grant.id)");
+    Waiting.until("a second refusal", () -> tab.console().toString().contains("answered 401"));
+    user = "ann";
+    Waiting.until(
+        "the revocation", () -> spent.send(server.origin()).outcome().equals("grant-revoked"));
+  }
+
+  @Test
+  void revokingAllUnderAGivenKeyEndsTheRootsThatItSignedElsewhere() {
+    Visitor elsewhere = new Visitor("ann");
+    String chain = elsewhere.grant(5);
+    elsewhere.session().with("X-CSRF", "token").send(server.origin());
+    visit("")
+        .run(
+            "const own = Handseal.guard({ origin: 'bank.example', account: 'ann', storage: 'memory', privateKey: '"
+                + elsewhere.key.privateKey()
+                + "', publicKey: '"
+                + elsewhere.key.publicKey()
+                + "' }); await own.connect({ url: '/api/handseal', headers: { 'X-CSRF': 'token' } }); await own.revokeAll()");
+    assertEquals(
+        "grant-revoked",
+        elsewhere.pay(chain, 1).with("X-CSRF", "token").send(server.origin()).outcome());
+  }
+
+  @Test
   void whatHappenedOfflineArrivesAfterAReload() throws Exception {
     Tab tab = visit("");
     tab.run("self.grant = await allow(50); await call('pay', { cents: 1 }); await g.sync()");
@@ -171,7 +201,7 @@ class ServerTest extends BackedPage {
   }
 
   @ParameterizedTest
-  @CsvSource({"0,truncated", "3,fork"})
+  @CsvSource({"0,truncated", "1,fork", "3,fork"})
   void aBrowserThatIsRolledBackIsNoticed(int callsSince, String fault) {
     String records =
         """
@@ -191,6 +221,9 @@ class ServerTest extends BackedPage {
     tab.run("for (let i = 0; i < " + callsSince + "; i++) await g.invoke('x'); await g.sync()");
     assertEquals(
         List.of(fault), ann.pages().faults(key()).stream().map(Pages.Fault::kind).toList());
+    assertEquals(
+        callsSince,
+        ann.pages().receipts(key()).stream().filter(each -> each.tool().equals("x")).count());
     assertContains("found a fault", tab.console());
   }
 

@@ -41,12 +41,16 @@ public record EnrolledKeys(JsonObject keyIds) {
     for (int i = others.size() < MAX_KEYS ? 0 : 1; i < others.size(); i++) {
       kept.put(others.name(i), others.value(i));
     }
+    if (others.size() >= MAX_KEYS) {
+      PageWord.forget(book, others.name(0));
+    }
     book.keep(NAME, kept.text(publicKey, keyId).build());
   }
 
   /** Removes a key, and returns whether it was there. */
   public boolean remove(Book book, String publicKey) {
     book.keep(NAME, keyIds.without(publicKey));
+    PageWord.forget(book, publicKey);
     return has(publicKey);
   }
 }

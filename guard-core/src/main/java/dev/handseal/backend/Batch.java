@@ -76,8 +76,7 @@ final class Batch {
     return places.get(places.size() - 1);
   }
 
-  /** Returns the place of this length, which must lie within the batch. */
-  Position at(double length) {
+  private Position at(double length) {
     return places.get((int) (length - start().length()));
   }
 

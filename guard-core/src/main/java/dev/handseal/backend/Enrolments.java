@@ -5,10 +5,8 @@ import dev.handseal.account.Account;
 import dev.handseal.account.EnrolledKeys;
 import dev.handseal.account.Events;
 import dev.handseal.async.Task;
-import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
-import dev.handseal.json.Members;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +42,7 @@ public final class Enrolments {
   }
 
   /** Enrols a key. Gives false if it is another user's, or was removed. */
-  public Task<Boolean> enrol(String publicKey, String keyId, JsonArray revoked) {
-    List<Members> revocations = Revocations.read(revoked);
+  public Task<Boolean> enrol(String publicKey, String keyId, Revocations revocations) {
     Mirror mirror = mirror(publicKey);
     return mirror
         .claim()
@@ -63,12 +60,12 @@ public final class Enrolments {
   }
 
   /** Applies a page's revocations. Gives false if its key is not, or is no longer, enrolled. */
-  public Task<Boolean> revoke(String publicKey, JsonArray revoked) {
-    return tell(publicKey, null, Revocations.read(revoked));
+  public Task<Boolean> revoke(String publicKey, Revocations revocations) {
+    return tell(publicKey, null, revocations);
   }
 
   /** With a {@code keyId} it also adds the key, so that no revoked grant is good in between. */
-  private Task<Boolean> tell(String publicKey, @Nullable String keyId, List<Members> revocations) {
+  private Task<Boolean> tell(String publicKey, @Nullable String keyId, Revocations revocations) {
     Table<String> ended = new Table<>();
     return account
         .ledger()
@@ -78,7 +75,7 @@ public final class Enrolments {
               if (keyId == null && !keys.has(publicKey)) {
                 return Task.of(false);
               }
-              if (!Revocations.apply(book, revocations, account.setting().clock().now(), ended)) {
+              if (!revocations.apply(book, publicKey, account.setting().clock().now(), ended)) {
                 // What cannot be revoked one by one ends with the key.
                 keys.remove(book, publicKey);
                 return Task.of(false);

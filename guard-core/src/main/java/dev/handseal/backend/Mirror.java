@@ -117,7 +117,7 @@ public final class Mirror {
     if (before != null && !before.text("chainId").equals(batch.checkpoint.chainId())) {
       return Task.of(0.0);
     }
-    if (batch.contradicts(head.at)) {
+    if (!head.at.head().equals(MirrorHead.ANY) && batch.contradicts(head.at)) {
       return Task.of(head.at.length());
     }
     if (before != null && batch.contradicts(new Position(head.reached(), before.text("head")))) {
@@ -138,11 +138,17 @@ public final class Mirror {
     double now = setting.clock().now();
     double length = batch.checkpoint.position().length();
     if (fork >= 0) {
-      return head.breakOff("fork", Math.max(0, fork - 1), batch.start(), now);
+      // Where the two part is not known, so the page is asked for all that it has.
+      return head.breakOff(
+          "fork",
+          Math.max(0, fork - 1),
+          new Position(batch.checkpoint.start(), MirrorHead.ANY),
+          now);
     }
     // A shorter checkpoint may be a slow tab's, unless it was made knowing of a longer one.
     if (length < batch.told && batch.told <= head.reached()) {
-      return head.breakOff("truncated", length, batch.start(), now);
+      return head.breakOff(
+          "truncated", length, length < head.at.length() ? batch.end() : head.at, now);
     }
     double kept = batch.checkpoint.start();
     if (kept > head.at.length() && batch.start().length() == kept) {

@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** A mirror's head record: whose key it is, and where the page's chain stands. */
 final class MirrorHead {
   private static final String VERSION = "handseal-mirror/1";
+
+  /** In place of a hash: the run has yet to begin, and may follow any receipt. */
+  static final String ANY = "any";
+
   private static final int MAX_FAULTS = 64;
 
   final String user;

@@ -10,7 +10,6 @@ import dev.handseal.guard.Grounds;
 import dev.handseal.guard.Presented;
 import dev.handseal.json.JsonString;
 import dev.handseal.ledger.Book;
-import dev.handseal.tool.Policy;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a call that came as a signed HTTP request. */
@@ -23,8 +22,8 @@ public final class RequestGrounds {
   }
 
   /** Returns the grounds for a request: its chain, or else the grants that the server holds. */
-  public static Grounds of(Account account, VerifiedRequest request, Policy tool) {
-    if (!request.chain().isEmpty() && !tool.isPublic()) {
+  public static Grounds of(Account account, VerifiedRequest request) {
+    if (!request.chain().isEmpty()) {
       return new Presented(account, new JsonString(request.chain()))
           .grounds(
               request.nonce(), (chain, call, book, now) -> checkSender(request, chain, book, now));

@@ -1,9 +1,9 @@
 package dev.handseal.backend;
 
 import dev.handseal.Table;
-import dev.handseal.grant.Token;
-import dev.handseal.guard.Presented;
-import dev.handseal.json.JsonArray;
+import dev.handseal.account.Links;
+import dev.handseal.account.PageWord;
+import dev.handseal.json.JsonNumber;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
@@ -12,63 +12,86 @@ import dev.handseal.ledger.Tally;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A page's revocations on their way to its server, as {@code [{key, until, id?}]}. */
+/** What a page has revoked, on its way to the server and into the server's {@link PageWord}. */
 public final class Revocations {
-  private Revocations() {}
+  private static final int MAX = 4096;
 
-  /** Returns those that still matter. They are all sent each time, so none can be lost. */
-  public static JsonArray live(Book book, double now) {
+  private final List<Members> revoked = new ArrayList<>();
+  private final double before;
+  private final double pageTime;
+
+  /** Reads {@code {revoked: [{key, until, id?}], revokedBefore, time}}. */
+  public Revocations(Members told) {
+    before = told.whole("revokedBefore");
+    pageTime = told.whole("time");
+    for (JsonValue item : told.array("revoked").items()) {
+      Members revocation = new Members("a revocation", item).only("key until id");
+      if (revocation.text("key").length() != 64) {
+        throw revocation.wrong("key", "a hash");
+      }
+      revocation.whole("until");
+      revocation.optionalText("id");
+      revoked.add(revocation);
+    }
+  }
+
+  /**
+   * Returns {@code {revoked, revokedBefore}} with all that still matters. It is all sent each time,
+   * so none can be lost. One past the limit is enough to end the key, and keeps the request small.
+   *
+   * @param sharedKey whether the key may have signed roots that this ledger has not seen
+   */
+  public static JsonObject live(Book book, double now, boolean sharedKey) {
     List<JsonValue> revoked = new ArrayList<>();
     for (Tally tally : book.tallies()) {
-      if (tally.revoked() && now < tally.until()) {
+      if (tally.revoked()
+          && now < tally.until()
+          && revoked.size() <= MAX
+          && !Links.fallsWithItsRoot(book, tally)) {
         revoked.add(
             JsonObject.builder()
                 .text("key", tally.key)
                 .whole("until", tally.until())
-                .text("id", tally.id().isEmpty() ? null : tally.id())
+                .text("id", tally.issued == null ? null : tally.issued.leaf().id())
                 .build());
       }
     }
-    return new JsonArray(revoked);
+    // A grant of the same millisecond may have come after. One that came before is in the list.
+    return JsonObject.builder()
+        .list("revoked", revoked)
+        .whole("revokedBefore", sharedKey ? Math.max(0, book.revokedBefore() - 1) : 0)
+        .build();
   }
 
-  /** Reads a list. A key is a hash, so that it can name nothing but a token or a token's id. */
-  static List<Members> read(JsonArray given) {
-    List<Members> revocations = new ArrayList<>();
-    for (JsonValue item : given.items()) {
-      Members revocation = new Members("a revocation", item).only("key until id");
-      String key = revocation.text("key");
-      boolean isHash = key.length() == 64;
-      for (int i = 0; isHash && i < key.length(); i++) {
-        isHash = "0123456789abcdef".indexOf(key.charAt(i)) >= 0;
-      }
-      if (!isHash) {
-        throw revocation.wrong("key", "a hash");
-      }
-      revocation.whole("until");
-      if (("" + revocation.optionalText("id")).length() > Token.MAX_ID_LENGTH) {
-        throw revocation.wrong("id", "at most 256 characters");
-      }
-      revocations.add(revocation);
-    }
-    return revocations;
-  }
-
-  /** Applies them, and answers false if the account has no room for them all. */
-  static boolean apply(Book book, List<Members> revocations, double now, Table<String> ended) {
-    for (Members revocation : revocations) {
-      String key = revocation.text("key");
-      if (book.find(key) == null && !book.makeRoom(2 * Presented.MAX_TALLIES, now)) {
-        return false;
-      }
-      String id = revocation.optionalText("id");
-      if (!book.tally(key, id == null ? "" : id, revocation.whole("until")).revoked()) {
-        book.markRevoked(key);
-        if (id != null) {
-          ended.put(key, id);
-        }
+  /** Adds these to what the key's pages said before. Answers false if that is more than is kept. */
+  boolean apply(Book book, String publicKey, double now, Table<String> ended) {
+    PageWord known = PageWord.of(book, publicKey);
+    Table<JsonNumber> all = new Table<>();
+    for (int i = 0; i < known.revoked().size(); i++) {
+      // Kept for a day more, as a grant is.
+      if (known.revoked().value(i) instanceof JsonNumber until
+          && now < until.value() + Book.DAY_MS) {
+        all.put(known.revoked().name(i), until);
       }
     }
+    for (Members revocation : revoked) {
+      JsonNumber earlier = all.get(revocation.text("key"));
+      all.put(
+          revocation.text("key"),
+          JsonNumber.whole(
+              Math.max(revocation.whole("until"), earlier == null ? 0 : earlier.value())));
+      if (earlier == null && revocation.has("id")) {
+        ended.put(revocation.text("key"), revocation.text("id"));
+      }
+    }
+    if (all.size() > MAX) {
+      return false;
+    }
+    JsonObject.Builder merged = JsonObject.builder();
+    all.keys().forEach(key -> merged.put(key, all.get(key)));
+    // Less than this is the network's delay, which is not worth a write.
+    double ahead = Math.abs(pageTime - now - known.ahead()) < 2000 ? known.ahead() : pageTime - now;
+    new PageWord(merged.build(), Math.max(before, known.before()), ahead).keep(book, publicKey);
     return true;
   }
 }

@@ -5,9 +5,9 @@ import dev.handseal.decision.Decision.Refuse;
 import dev.handseal.grant.Spending;
 import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
+import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.tool.Policy;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,16 +65,14 @@ public final class Decider {
   public static Decision underCeiling(
       Allow allowed, Call call, Token ceiling, Spending spent, String tally) {
     Refuse refusal = Limits.checkAmounts(ceiling, call);
-    refusal = refusal != null ? refusal : Limits.checkLink("the site", ceiling, call, spent);
+    refusal = refusal != null ? refusal : Limits.checkSite(ceiling, call, spent);
     if (refusal != null) {
       return new Refuse(
           refusal.reason(),
           refusal.detail(),
           "This limit is the site's own, and no grant widens it.");
     }
-    List<String> tallies = new ArrayList<>(allowed.tallies());
-    tallies.add(tally);
-    return new Allow(allowed.grant(), Limits.charge(allowed.charge(), ceiling, call), tallies);
+    return new Allow(allowed.grant(), allowed.charges().with(tally, Limits.charge(ceiling, call)));
   }
 
   /** Judges a call that a live grant covers, or that needs none. */
@@ -97,13 +95,11 @@ public final class Decider {
     if (excess != null) {
       return excess;
     }
-    Spending charge = Spending.oneCall();
-    List<String> tallies = new ArrayList<>();
+    JsonObject.Builder charges = JsonObject.builder();
     for (int i = 0; grant != null && i < grant.length(); i++) {
-      charge = Limits.charge(charge, grant.link(i), call);
-      tallies.add(grant.link(i).hash());
+      charges.put(grant.link(i).hash(), Limits.charge(grant.link(i), call));
     }
-    return new Allow(grant, charge, tallies);
+    return new Allow(grant, charges.build());
   }
 
   private static Refuse uncovered(

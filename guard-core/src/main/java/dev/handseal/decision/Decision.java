@@ -1,9 +1,7 @@
 package dev.handseal.decision;
 
-import dev.handseal.grant.Spending;
 import dev.handseal.grant.VerifiedChain;
-import java.util.ArrayList;
-import java.util.List;
+import dev.handseal.json.JsonObject;
 import org.jspecify.annotations.Nullable;
 
 /** What the rules say of one call. */
@@ -11,13 +9,13 @@ public sealed interface Decision {
   /**
    * The call may run. A public tool needs no grant.
    *
-   * @param tallies the keys of what is charged: every link of the grant, and any site's ceiling
+   * @param charges by the key of its tally, the amounts that each link caps, and any that the site
+   *     does
    */
-  record Allow(@Nullable VerifiedChain grant, Spending charge, List<String> tallies)
-      implements Decision {
+  record Allow(@Nullable VerifiedChain grant, JsonObject charges) implements Decision {
     /** Allows a call that is charged to nothing. */
     public static Allow free() {
-      return new Allow(null, Spending.oneCall(), new ArrayList<>());
+      return new Allow(null, JsonObject.empty());
     }
   }
 

@@ -8,6 +8,7 @@ import dev.handseal.grant.VerifiedChain;
 import dev.handseal.json.Decimal;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.tool.Policy;
@@ -61,7 +62,7 @@ final class Limits {
     return refusal;
   }
 
-  static @Nullable Refuse checkLink(String whose, Token link, Call call, Spending spent) {
+  private static @Nullable Refuse checkLink(String whose, Token link, Call call, Spending spent) {
     if (spent.calls() >= link.maxCalls()) {
       return new Refuse(Reason.LIMIT_EXCEEDED, whose + "'s maxCalls is used up");
     }
@@ -88,22 +89,36 @@ final class Limits {
         reached |= measures(ceiling, call.tool());
       }
     }
-    return reached
-        ? null
-        : new Refuse(
-            Reason.LIMIT_EXCEEDED, whose + " has a ceiling, and this tool has no amount for it");
+    return reached ? null : unmeasured(whose);
   }
 
-  /** Returns an allowed call's charge so far, with every amount that this link caps. */
-  static Spending charge(Spending soFar, Token link, Call call) {
-    Spending charge = soFar;
+  /**
+   * Judges the site's ceiling as a link, but takes no amount that the tool does not declare: the
+   * ceiling is all that bounds a caller who can write both the grant and the input.
+   */
+  static @Nullable Refuse checkSite(Token ceiling, Call call, Spending spent) {
+    boolean declared =
+        ceiling.ceilings().isEmpty()
+            || call.tool().spendsNothing()
+            || ceiling.ceilings().stream().anyMatch(each -> call.tool().declares(each.field()));
+    return declared ? checkLink("the site", ceiling, call, spent) : unmeasured("the site");
+  }
+
+  private static Refuse unmeasured(String whose) {
+    return new Refuse(
+        Reason.LIMIT_EXCEEDED, whose + " has a ceiling, and this tool has no amount for it");
+  }
+
+  /** Returns the call's amounts that this link caps, as in {@link Spending#amounts}. */
+  static JsonObject charge(Token link, Call call) {
+    Spending charge = Spending.none();
     for (Ceiling ceiling : link.ceilings()) {
       JsonNumber amount = call.amount(ceiling.field());
-      if (ceiling.total() && amount != null && !charge.amounts().has(ceiling.field())) {
+      if (ceiling.total() && amount != null) {
         charge = charge.with(ceiling.field(), amount.magnitude());
       }
     }
-    return charge;
+    return charge.amounts();
   }
 
   private static boolean binds(Ceiling ceiling, Call call) {

@@ -18,11 +18,6 @@ public record Spending(double calls, JsonObject amounts) {
     return new Spending(0, JsonObject.empty());
   }
 
-  /** One call, so far without amounts. */
-  public static Spending oneCall() {
-    return new Spending(1, JsonObject.empty());
-  }
-
   public static Spending read(@Nullable JsonValue value) {
     Members spending = new Members("stored spending", value);
     Members amounts = spending.object("amounts");

@@ -2,6 +2,8 @@ package dev.handseal.guard;
 
 import dev.handseal.BadInputException;
 import dev.handseal.account.Account;
+import dev.handseal.account.Links;
+import dev.handseal.account.PageWord;
 import dev.handseal.async.Task;
 import dev.handseal.decision.Call;
 import dev.handseal.decision.Decider;
@@ -11,7 +13,6 @@ import dev.handseal.decision.Decision.Refuse;
 import dev.handseal.decision.Reason;
 import dev.handseal.grant.PresentedChain;
 import dev.handseal.grant.Proof;
-import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
@@ -21,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges a call under the chain that it presents, which is then the only candidate. */
 public final class Presented {
-  /** A holder can sign new links without end, and each one that is charged has to be kept. */
-  public static final int MAX_TALLIES = 4096;
-
   private static final String HINT =
       "Present a live chain that covers this call, with a new proof if it has a holder.";
 
@@ -98,10 +96,17 @@ public final class Presented {
   private static @Nullable Decision ended(PresentedChain chain, Book book, double now) {
     VerifiedChain grant = chain.grant();
     Tally root = book.find(grant.link(0).hash());
+    PageWord page = PageWord.of(book, chain.rootKey());
     boolean revoked =
-        (root == null || root.issued == null) && chain.issuedAt() < book.revokedBefore();
+        chain.issuedAt() < page.before()
+            || ((root == null || root.issued == null)
+                && book.revokedBefore() > 0
+                && chain.issuedAt() - page.ahead() < book.revokedBefore());
     for (int i = 0; i < grant.length(); i++) {
-      revoked |= book.find(chain.idKey(i)) != null;
+      revoked |=
+          book.find(chain.idKey(i)) != null
+              || page.revoked().has(chain.idKey(i))
+              || page.revoked().has(grant.link(i).hash());
     }
     Reason lapse = revoked ? Reason.GRANT_REVOKED : Decider.lapse(grant, book, now);
     // With its tally swept, a clock set back would bring a chain back unspent and unrevoked.
@@ -119,6 +124,12 @@ public final class Presented {
   private static Decision decide(
       PresentedChain chain, Call call, @Nullable String nonce, Book book, double now) {
     VerifiedChain grant = chain.grant();
+    if (nonce != null && book.isSpent(nonce)) {
+      return replayed();
+    }
+    if (call.tool().isPublic()) {
+      return Decider.decideUnder(null, call, book);
+    }
     if (!grant.covers(call.tool().scope(), call.tool().definition().readOnly())) {
       return new Refuse(
           Reason.SCOPE_NOT_COVERED,
@@ -128,19 +139,9 @@ public final class Presented {
               + JsonString.quote(call.tool().scope()),
           HINT);
     }
-    if (nonce != null && book.isSpent(nonce)) {
-      return replayed();
-    }
     Decision decision = Decider.decideUnder(grant, call, book);
-    for (int i = 0; decision instanceof Allow && i < grant.length(); i++) {
-      Token link = grant.link(i);
-      if (book.find(link.hash()) == null && !book.makeRoom(MAX_TALLIES, now)) {
-        return new Refuse(
-            Reason.LIMIT_EXCEEDED, "the account has more live links than the limit of 4096");
-      }
-      book.tally(link.hash(), link.id(), link.expiresAt());
-    }
-    return decision;
+    String full = decision instanceof Allow ? Links.admit(book, grant, now) : null;
+    return full == null ? decision : new Refuse(Reason.LIMIT_EXCEEDED, full);
   }
 
   /** Returns the refusal of a proof that an allowed call has spent. */

@@ -5,9 +5,9 @@ import static dev.handseal.jvm.JvmHost.await;
 import dev.handseal.account.Account;
 import dev.handseal.async.Task;
 import dev.handseal.backend.Enrolments;
+import dev.handseal.backend.Revocations;
 import dev.handseal.envelope.RequestFacts;
 import dev.handseal.envelope.VerifiedRequest;
-import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
@@ -95,7 +95,7 @@ public final class Pages {
    * @return {@code {length, reached}} of the page's receipts, or nothing if the key is refused
    */
   public Optional<JsonObject> enrol(
-      VerifiedRequest request, String keyId, JsonArray revoked, BooleanSupplier mayEnrol) {
+      VerifiedRequest request, String keyId, Revocations revoked, BooleanSupplier mayEnrol) {
     String key = request.signer();
     if (!await(enrolments.revoke(key, revoked))
         && !(mayEnrol.getAsBoolean() && await(enrolments.enrol(key, keyId, revoked)))) {

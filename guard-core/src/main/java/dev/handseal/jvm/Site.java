@@ -98,7 +98,7 @@ record Site(
       Task<Grounds> grounds =
           request == null
               ? Grounds.of(account, call)
-              : Task.start(() -> Task.of(RequestGrounds.of(account, request.get(), call.tool())))
+              : Task.start(() -> Task.of(RequestGrounds.of(account, request.get())))
                   .recover(RequestGrounds::unsigned);
       return ceiling == null ? grounds : grounds.map(ceiling::over);
     }

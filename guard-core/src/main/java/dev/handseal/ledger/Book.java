@@ -7,9 +7,7 @@ import dev.handseal.decision.Usage;
 import dev.handseal.grant.Spending;
 import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
-import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
-import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.key.Identity;
@@ -29,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * until the transaction commits, and a book whose transaction fails is thrown away.
  */
 public final class Book implements Usage {
-  private static final double DAY_MS = 24 * 3_600_000;
+  public static final double DAY_MS = 24 * 3_600_000;
   private static final int HASH_LENGTH = 64;
 
   final String id;
@@ -119,14 +117,11 @@ public final class Book implements Usage {
     changed |= !change.dropped.isEmpty();
   }
 
-  /**
-   * Returns whether there are fewer tallies than the limit, if need be once the expired are gone.
-   */
-  public boolean makeRoom(int limit, double now) {
-    if (grants.tallies.size() >= limit) {
+  /** Sweeps all that has expired, without the day's grace, if there are this many tallies. */
+  public void makeRoom(int tallies, double now) {
+    if (grants.tallies.size() >= tallies) {
       sweep(now);
     }
-    return grants.tallies.size() < limit;
   }
 
   /** Finds the endings noted since the last transaction, and refunds the released calls. */
@@ -147,12 +142,9 @@ public final class Book implements Usage {
       }
       endings.add(ending.json(call.seq()));
       endingNotes.add(key);
-      if (ending.outcome().equals(Ending.RELEASED) && call.links().size() > 0) {
+      if (ending.outcome().equals(Ending.RELEASED) && call.charges().size() > 0) {
         charge(call, true);
-        head.open.set(
-            i,
-            new OpenCall(
-                call.seq(), call.startedAt(), new JsonArray(new ArrayList<>()), call.charge()));
+        head.open.set(i, new OpenCall(call.seq(), call.startedAt(), JsonObject.empty()));
       }
     }
   }
@@ -242,6 +234,10 @@ public final class Book implements Usage {
     write(tally);
   }
 
+  public void drop(String name) {
+    changed |= grants.tallies.remove(name) && change.dropped.add(name);
+  }
+
   public double sweptTo() {
     return head.sweptTo;
   }
@@ -270,8 +266,7 @@ public final class Book implements Usage {
     markRevoked(key);
   }
 
-  /** Revokes without a note, for a store that lets a writer take its turn. */
-  public void markRevoked(String key) {
+  private void markRevoked(String key) {
     Tally tally = tally(key, "", Tally.NEVER);
     if (!tally.revoked) {
       tally.revoked = true;
@@ -286,12 +281,7 @@ public final class Book implements Usage {
     endings.clear();
     head.open = unended;
     if (allowed != null) {
-      List<JsonValue> links = new ArrayList<>();
-      for (String key : allowed.tallies()) {
-        links.add(new JsonString(key));
-      }
-      OpenCall open =
-          new OpenCall(head.position.length(), now, new JsonArray(links), allowed.charge());
+      OpenCall open = new OpenCall(head.position.length(), now, allowed.charges());
       head.open.add(open);
       charge(open, false);
       for (String nonce : nonces) {
@@ -312,10 +302,10 @@ public final class Book implements Usage {
   }
 
   private void charge(OpenCall call, boolean refund) {
-    for (int i = 0; i < call.links().size(); i++) {
-      Tally tally = call.links().get(i) instanceof JsonString key ? find(key.value()) : null;
-      if (tally != null) {
-        tally.spending = tally.spending.after(call.charge(), refund);
+    for (int i = 0; i < call.charges().size(); i++) {
+      Tally tally = find(call.charges().name(i));
+      if (tally != null && call.charges().value(i) instanceof JsonObject amounts) {
+        tally.spending = tally.spending.after(new Spending(1, amounts), refund);
         write(tally);
       }
     }

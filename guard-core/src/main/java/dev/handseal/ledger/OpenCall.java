@@ -1,31 +1,24 @@
 package dev.handseal.ledger;
 
-import dev.handseal.grant.Spending;
-import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 
 /**
  * An allowed call whose ending no receipt has carried yet.
  *
- * @param links the hashes of the tokens that a release would refund; empty once it has
+ * @param charges what a release would give back, as in {@link Allow#charges}; empty once it has
  */
-record OpenCall(double seq, double startedAt, JsonArray links, Spending charge) {
+record OpenCall(double seq, double startedAt, JsonObject charges) {
   static OpenCall read(JsonValue value) {
     Members call = new Members("a stored call", value);
-    return new OpenCall(
-        call.whole("seq"),
-        call.whole("startedAt"),
-        call.array("links"),
-        Spending.read(call.json().get("charge")));
+    return new OpenCall(call.whole("seq"), call.whole("startedAt"), call.object("charges").json());
   }
 
   String text() {
-    return "{\"charge\":"
-        + charge.text()
-        + ",\"links\":"
-        + links
+    return "{\"charges\":"
+        + charges.canonical()
         + ",\"seq\":"
         + JsonNumber.whole(seq)
         + ",\"startedAt\":"

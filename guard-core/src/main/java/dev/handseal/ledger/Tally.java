@@ -55,6 +55,11 @@ public final class Tally {
     return value;
   }
 
+  /** Gives a new tally a value, which is stored with its first charge. */
+  public void describe(JsonValue about) {
+    value = about;
+  }
+
   /** Joined as text, since every charge rewrites the record and a token never changes. */
   String text() {
     return (issued != null

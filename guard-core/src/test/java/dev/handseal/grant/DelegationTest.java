@@ -26,6 +26,8 @@ import dev.handseal.testing.TestClock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -185,15 +187,35 @@ class DelegationTest {
   }
 
   @Test
-  void linksAreKeptUpToALimitAndExpiredOnesMakeRoom() {
+  void linksAreKeptUpToALimitForEachRootAndInAllAndExpiredOnesMakeRoom() {
     String soon = ",'expiresAt':" + (clock.millis() + 1000);
-    for (int i = 1; i < 4096; i++) {
-      assertEquals("allowed", pay("", "'id':'" + i + "'" + soon));
+    for (int root = 0; root < 8; root++) {
+      for (int i = 1; i < 512; i++) {
+        assertEquals("allowed", pay("'issuedAt':" + root, "'id':'" + root + "/" + i + "'" + soon));
+      }
+      assertContains("limit of 512", pay("'issuedAt':" + root, ""));
     }
-    assertContains("limit of 4096", pay("", ""));
+    assertContains("limit of 4096", pay("'issuedAt':9", ""));
     assertContains("256 characters", pay("", "'id':'" + "x".repeat(257) + "'"));
     clock.advance(1001);
     assertEquals("allowed", pay("", ""));
+    assertEquals(9, stored().size());
+  }
+
+  private List<String> stored() {
+    return JvmHost.await(store.load(JvmHost.DEFAULT.sha256(KEY.publicKey()))).grants();
+  }
+
+  @Test
+  void aDelegatesOwnCapsDoNotSwellTheRecordsAboveIt() {
+    String caps =
+        IntStream.range(0, 250)
+            .mapToObj(i -> "{'pathGlob':'caps/" + "f".repeat(900) + i + "/1'},")
+            .collect(Collectors.joining());
+    String scopes = "'scopes':[" + caps + "{'pathGlob':'caps/cents/5'},{'pathGlob':'money/*'}]";
+    assertEquals("allowed", pay("", scopes));
+    assertEquals(1, stored().stream().filter(record -> record.contains("cents")).count());
+    assertContains("limit of 512", pay("", "'id':'second'," + scopes));
   }
 
   @Test

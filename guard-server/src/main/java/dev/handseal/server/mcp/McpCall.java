@@ -68,7 +68,7 @@ final class McpCall {
       Arrival.@Nullable Asker asker,
       Handler handler) {
     String user = guard.user.apply(context);
-    if (user == null) {
+    if (user == null || user.isEmpty()) {
       return refusal(
           refusalType, new Result.Refused(Reason.NO_ACTIVE_GRANT, "nobody is signed in", null));
     }

@@ -54,7 +54,10 @@ public final class McpGuard {
     this.user = user;
   }
 
-  /** Takes whose call it is: null for nobody, who is refused. Over stdio, give one fixed name. */
+  /**
+   * Takes whose call it is: null or empty for nobody, who is refused. Over stdio, give one fixed
+   * name.
+   */
   public static McpGuard of(Backend backend, Function<McpTransportContext, @Nullable String> user) {
     return new McpGuard(backend, user);
   }

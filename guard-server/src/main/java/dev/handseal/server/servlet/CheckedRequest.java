@@ -43,9 +43,11 @@ final class CheckedRequest extends HttpServletRequestWrapper {
     super(request);
     this.response = response;
     query = inQuery.size() == 0 ? null : addParameters(inQuery);
+    // A JSON body's members are parameters too, for a handler that was written for a form.
+    String form = addParameters(inBody);
     String text =
         facts.mediaType().equals(Incoming.FORM)
-            ? addParameters(inBody)
+            ? form
             : facts.body().isEmpty() ? "" : inBody.toString();
     body = text.getBytes(UTF_8);
     stream = new Body(new ByteArrayInputStream(body));

@@ -1,6 +1,7 @@
 package dev.handseal.server.servlet;
 
 import dev.handseal.BadInputException;
+import dev.handseal.backend.Revocations;
 import dev.handseal.decision.Decision.Refuse;
 import dev.handseal.decision.Reason;
 import dev.handseal.envelope.VerifiedRequest;
@@ -48,7 +49,7 @@ record Endpoints(Predicate<Enrolment> mayEnrol, @Nullable Passkeys passkeys) {
   }
 
   private void session(Incoming incoming, Members body, Reply reply) throws IOException {
-    body.only("keyId account revoked");
+    body.only("keyId account revoked revokedBefore time");
     if (body.text("keyId").length() > Token.MAX_ID_LENGTH) {
       throw body.wrong("keyId", "at most 256 characters");
     }
@@ -61,7 +62,7 @@ record Endpoints(Predicate<Enrolment> mayEnrol, @Nullable Passkeys passkeys) {
             incoming.request);
     Optional<JsonObject> status =
         incoming.pages.enrol(
-            request, body.text("keyId"), body.array("revoked"), () -> mayEnrol.test(asked));
+            request, body.text("keyId"), new Revocations(body), () -> mayEnrol.test(asked));
     if (status.isPresent()) {
       reply.ok(status.get());
     } else {

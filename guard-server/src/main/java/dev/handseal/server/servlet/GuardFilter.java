@@ -185,7 +185,9 @@ public final class GuardFilter implements Filter {
     }
 
     /**
-     * Makes a route a tool. Its input is the path's {@code {variables}}, the query and the body.
+     * Makes a route a tool. Its input is the path's {@code {variables}}, with the body for POST,
+     * PUT and PATCH and otherwise the query. A route with a body names any query that it takes:
+     * {@code /pay?rush&to}.
      */
     public Builder route(String method, String path, Tool.Builder tool) {
       Route route = Route.of(method, path);

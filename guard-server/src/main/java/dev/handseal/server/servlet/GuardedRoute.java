@@ -30,10 +30,10 @@ record GuardedRoute(Route route, Entrance tool, @Nullable Passkeys passkeys, boo
       HttpServletResponse response,
       FilterChain chain)
       throws IOException, ServletException {
-    RouteInput input = new RouteInput(tool.policy());
+    RouteInput input = new RouteInput(tool.policy(), route, path);
     Arrival arrival =
         new Arrival(
-                limits -> input.read(incoming.facts(), route.variables(path), limits),
+                limits -> input.read(incoming.facts(), limits),
                 call -> passOn(call, incoming, input, response, chain))
             .signed(incoming::verified);
     Ceremony ceremony =
@@ -86,14 +86,7 @@ record GuardedRoute(Route route, Entrance tool, @Nullable Passkeys passkeys, boo
       throws IOException, ServletException {
     incoming.request.setAttribute(GuardFilter.CALL, call);
     response.setHeader(GuardFilter.RECEIPT_HEADER, call.receipt().id());
-    chain.doFilter(
-        new CheckedRequest(
-            incoming.request,
-            response,
-            incoming.facts(),
-            input.query(call.input()),
-            input.body(call.input())),
-        response);
+    chain.doFilter(input.checked(incoming, response, call), response);
     return JsonObject.builder().whole("status", response.getStatus()).build();
   }
 }

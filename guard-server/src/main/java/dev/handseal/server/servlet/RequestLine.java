@@ -5,16 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.handseal.BadInputException;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLDecoder;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.StringTokenizer;
 import java.util.regex.Pattern;
 
 /**
  * Refuses a method or a path that a container, a proxy or a framework might read in another way.
  */
 final class RequestLine {
-  static final String METHOD_PARAMETER = "_method";
-
   private static final List<String> OVERRIDES =
       List.of(
           "X-HTTP-Method-Override",
@@ -34,6 +35,7 @@ final class RequestLine {
         throw new BadInputException("the request has the header " + header);
       }
     }
+    pairs(Objects.requireNonNullElse(request.getQueryString(), ""));
     String raw = request.getRequestURI();
     String seen = request.getServletPath() + Objects.requireNonNullElse(request.getPathInfo(), "");
     if (AMBIGUOUS.matcher(raw).find()
@@ -43,7 +45,20 @@ final class RequestLine {
     return Route.split(seen);
   }
 
-  static String decode(String text) {
+  /** Returns the decoded names and values of a query or a form, in order. */
+  static List<Map.Entry<String, String>> pairs(String encoded) {
+    List<Map.Entry<String, String>> pairs = new ArrayList<>();
+    for (StringTokenizer parts = new StringTokenizer(encoded, "&"); parts.hasMoreTokens(); ) {
+      String[] pair = parts.nextToken().split("=", 2);
+      if (decode(pair[0]).equalsIgnoreCase("_method")) {
+        throw new BadInputException("the request asks to be taken for another method");
+      }
+      pairs.add(Map.entry(decode(pair[0]), pair.length == 1 ? "" : decode(pair[1])));
+    }
+    return pairs;
+  }
+
+  private static String decode(String text) {
     try {
       return URLDecoder.decode(text, UTF_8);
     } catch (IllegalArgumentException malformed) {

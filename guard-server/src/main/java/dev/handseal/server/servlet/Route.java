@@ -8,9 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** A method and a path, whose segments are literal, a {@code {variable}}, or a final {@code **}. */
-record Route(String method, List<String> segments) {
-  static Route of(String method, String path) {
+/**
+ * A method and a path, whose segments are literal, a {@code {variable}}, or a final {@code **}.
+ *
+ * @param query the names that come in the query although the method has a body
+ */
+record Route(String method, List<String> segments, List<String> query) {
+  static Route of(String method, String target) {
+    String[] parts = target.split("\\?", 2);
+    String path = parts[0];
     if (!method.matches("[A-Z]+")) {
       throw new BadInputException("a route's method must be in capitals, such as POST");
     }
@@ -18,11 +24,20 @@ record Route(String method, List<String> segments) {
       throw new BadInputException(
           "the route " + JsonString.quote(path) + " must be a path such as /api/invoices/{id}/pay");
     }
-    return new Route(method, split(path));
+    return new Route(
+        method, split(path), parts.length == 1 ? List.of() : List.of(parts[1].split("&", -1)));
   }
 
   static List<String> split(String path) {
     return path.isEmpty() ? List.of() : List.of(path.substring(1).split("/", -1));
+  }
+
+  /**
+   * Each name has one place, or a handler that looks in the other would find nothing and use its
+   * default.
+   */
+  boolean takesInQuery(String name) {
+    return !Words.has("POST PUT PATCH", method) || query.contains(name);
   }
 
   boolean isOpenEnded() {

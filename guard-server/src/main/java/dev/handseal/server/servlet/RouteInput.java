@@ -9,14 +9,12 @@ import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.json.Words;
 import dev.handseal.jvm.Json;
+import dev.handseal.jvm.ToolCall;
 import dev.handseal.server.LetterCase;
 import dev.handseal.tool.Policy;
-import java.util.ArrayList;
-import java.util.HashSet;
+import jakarta.servlet.ServletResponse;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.StringTokenizer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -27,10 +25,12 @@ final class RouteInput {
 
   private final Policy tool;
   private final JsonObject declared;
-  private final Set<String> inPath = new HashSet<>();
-  private final Set<String> inQuery = new HashSet<>();
+  private final Route route;
+  private final Map<String, String> variables;
 
-  RouteInput(Policy tool) {
+  RouteInput(Policy tool, Route route, List<String> path) {
+    this.route = route;
+    this.variables = route.variables(path);
     this.tool = tool;
     this.declared =
         tool.definition().inputSchema() instanceof JsonObject schema
@@ -39,36 +39,40 @@ final class RouteInput {
             : JsonObject.empty();
   }
 
-  JsonObject read(RequestFacts request, Map<String, String> variables, JsonLimits limits) {
+  JsonObject read(RequestFacts request, JsonLimits limits) {
     JsonObject.Builder members = JsonObject.builder();
     variables.forEach((name, text) -> members.put(name, typed(name, text, limits)));
-    inPath.addAll(variables.keySet());
-    inQuery.addAll(addPairs(members, request.query(), limits));
+    add(members, pairs(request.query(), limits), true);
     if (request.mediaType().equals(Incoming.FORM)) {
-      addPairs(members, request.body(), limits);
+      add(members, pairs(request.body(), limits), false);
     } else if (!request.body().isEmpty()) {
-      JsonObject body = new Members("the body", Json.parseExactly(request.body(), limits)).json();
-      for (int i = 0; i < body.size(); i++) {
-        members.put(body.name(i), body.value(i));
-      }
+      add(
+          members,
+          new Members("the body", Json.parseExactly(request.body(), limits)).json(),
+          false);
     }
     JsonObject input = members.build();
     LetterCase.check(input, tool);
     return input;
   }
 
-  private List<String> addPairs(JsonObject.Builder members, String encoded, JsonLimits limits) {
-    List<String> names = new ArrayList<>();
-    for (StringTokenizer pairs = new StringTokenizer(encoded, "&"); pairs.hasMoreTokens(); ) {
-      String[] pair = pairs.nextToken().split("=", 2);
-      String name = RequestLine.decode(pair[0]);
-      if (name.equalsIgnoreCase(RequestLine.METHOD_PARAMETER)) {
-        throw new BadInputException("the request asks to be taken for another method");
+  private void add(JsonObject.Builder members, JsonObject more, boolean fromQuery) {
+    for (int i = 0; i < more.size(); i++) {
+      if (route.takesInQuery(more.name(i)) != fromQuery) {
+        throw new BadInputException(
+            "this route does not take "
+                + JsonString.quote(more.name(i))
+                + (fromQuery ? " in the query" : " in the body"));
       }
-      members.put(name, typed(name, pair.length == 1 ? "" : RequestLine.decode(pair[1]), limits));
-      names.add(name);
+      members.put(more.name(i), more.value(i));
     }
-    return names;
+  }
+
+  private JsonObject pairs(String encoded, JsonLimits limits) {
+    JsonObject.Builder members = JsonObject.builder();
+    RequestLine.pairs(encoded)
+        .forEach(pair -> members.put(pair.getKey(), typed(pair.getKey(), pair.getValue(), limits)));
+    return members.build();
   }
 
   /** Text is a number or a boolean only where the tool says so, and only in JSON's spelling. */
@@ -83,13 +87,23 @@ final class RouteInput {
         : new JsonString(text);
   }
 
-  /** Returns the members of the checked input that came in the query. */
-  JsonObject query(JsonObject checked) {
-    return select(checked, inQuery::contains);
-  }
-
-  JsonObject body(JsonObject checked) {
-    return select(checked, name -> !inQuery.contains(name) && !inPath.contains(name));
+  /**
+   * Returns the request that the handler gets. An amount in it is the one charged, not the caller's
+   * claim.
+   */
+  CheckedRequest checked(Incoming incoming, ServletResponse response, ToolCall call) {
+    String field = tool.amountField();
+    JsonObject input =
+        field != null && tool.priced() && call.input().has(field)
+            ? call.input().with(field, Json.of(call.amount()))
+            : call.input();
+    JsonObject given = select(input, name -> !variables.containsKey(name));
+    return new CheckedRequest(
+        incoming.request,
+        response,
+        incoming.facts(),
+        select(given, route::takesInQuery),
+        select(given, name -> !route.takesInQuery(name)));
   }
 
   private static JsonObject select(JsonObject object, Predicate<String> names) {

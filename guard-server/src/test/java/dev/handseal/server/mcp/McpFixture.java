@@ -159,6 +159,8 @@ abstract class McpFixture {
     assertEquals("limit-exceeded", pay(1, Map.of()));
     headers.put("X-User", "bob");
     assertEquals("grant-invalid-signature", pay(1, Map.of()));
+    headers.put("X-User", "");
+    assertEquals("no-active-grant", pay(1, Map.of()));
     headers.remove("X-User");
     assertEquals("no-active-grant", pay(1, Map.of()));
     assertEquals(1, ran.size());

@@ -31,6 +31,8 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whose keys and grants count, and how far. */
 class EnrolmentTest extends FilterFixture {
@@ -125,8 +127,8 @@ class EnrolmentTest extends FilterFixture {
   void aToolThatWritesAndNamesNoCappedAmountDoesNotEscapeTheCeiling() {
     start(
         ServerProcess.filter(backend)
-            .route(
-                "POST", "/api/gift", Tool.builder("gift", "").scope("money/gift").limit("euros")));
+            .route("POST", "/api/gift", Tool.builder("gift", "").scope("money/gift").limit("euros"))
+            .route("POST", "/api/vague", Tool.builder("vague", "")));
     String unbounded = visitor.page.grant(Grant.to("me").scope("**")).chain();
     expectRefusal(
         403,
@@ -139,6 +141,11 @@ class EnrolmentTest extends FilterFixture {
             Visitor.JSON,
             "{\"euros\":9,\"cents\":0}",
             null));
+    expectRefusal(
+        403,
+        "the site has a ceiling",
+        visitor.sign(
+            "vague", unbounded, "POST", "/api/vague", Visitor.JSON, "{\"cents\":0}", null));
   }
 
   @Test
@@ -190,11 +197,54 @@ class EnrolmentTest extends FilterFixture {
   @Test
   void moreRevocationsThanCanBeKeptEndTheKey() {
     Object[] flood =
-        IntStream.range(0, 8200)
+        IntStream.range(0, 4097)
             .mapToObj(i -> Map.of("key", "%064x".formatted(i), "until", 9e15))
             .toArray();
     expect("grant-invalid-signature", visitor.session(flood));
     expectRefusal(401, "not a root", visitor.pay(visitor.grant(1), 1));
+  }
+
+  @Test
+  void aKeyRevokesOnlyItsOwnGrantsAndCannotShortenARevocation() {
+    Visitor second = visitor("ann");
+    String chain =
+        visitor.page.grant(Grant.to("agent").scope("**").ttl(Duration.ofDays(9))).chain();
+    Map<String, Object> forGood = Map.of("key", hash(chain), "until", 9e15);
+    expect("ok", second.session(forGood));
+    expect("ok", visitor.pay(chain, 1));
+    expect("ok", visitor.session(forGood));
+    expect("ok", visitor.session(Map.of("key", hash(chain), "until", 1)));
+    clock.advance(Duration.ofDays(2).toMillis());
+    expect("ok", visitor.session());
+    expect("grant-revoked", visitor.pay(chain, 1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {300_000, -300_000})
+  void revokingAllOnTheServerAllowsForThePagesClock(int ahead) {
+    Visitor off =
+        new Visitor("ann", visitor.key, java.time.Clock.offset(clock, Duration.ofMillis(ahead)));
+    expect("ok", visitor.post("session", ((JsonObject) Json.parse(off.session().body()))));
+    String earlier = off.grant(5);
+    clock.advance(1000);
+    backend.user("ann").revokeAll();
+    clock.advance(1000);
+    expect("grant-revoked", visitor.pay(earlier, 1));
+    expect("ok", visitor.pay(off.grant(5), 1));
+  }
+
+  @Test
+  void aLiveChainsHolderReachesAPublicRoute() {
+    start(
+        ServerProcess.filter(backend)
+            .route("GET", "/api/rates", Tool.builder("rates", "").scope("public").readOnly()));
+    Visitor delegate = visitor("ann");
+    Grant grant =
+        visitor.page.grant(Grant.to("agent").scope("money/*").holderKey(delegate.key.publicKey()));
+    expect("ok", delegate.sign("rates", grant.chain(), "GET", "/api/rates?of=a", "", "", null));
+    backend.user("ann").revoke(grant.id());
+    expect(
+        "grant-revoked", delegate.sign("rates", grant.chain(), "GET", "/api/rates", "", "", null));
   }
 
   @Test

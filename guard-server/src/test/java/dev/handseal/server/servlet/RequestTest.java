@@ -35,7 +35,7 @@ class RequestTest extends FilterFixture {
             .route("PUT", "/api/pay", Tool.builder("pay", "").scope("money/pay").limit("cents"))
             .route(
                 "POST",
-                "/api/invoices/{id}/pay",
+                "/api/invoices/{id}/pay?rush",
                 Tool.builder("settle", "")
                     .scope("money/settle")
                     .inputSchema(
@@ -132,10 +132,11 @@ class RequestTest extends FilterFixture {
         "|{'cents':1,'\\u0063ents':99}|duplicate key",
         "|{'cents':1,'CENTS':99}|letter case",
         "|{'centſ':99}|letter case",
-        "|{'cents':1,'to':[{'a':1,'A':2}]}|letter case",
-        "?cents=99|{'cents':1}|duplicate key",
-        "?Cents=99|{'cents':1}|letter case",
-        "?cents=1&cents=99|``|duplicate key",
+        "|{'cents':1,'for':[{'a':1,'A':2}]}|letter case",
+        "?cents=1|{}|not take \\\"cents\\\" in the query",
+        "|{'cents':1,'to':'x'}|not take \\\"to\\\" in the body",
+        "?to=x|{'cents':1,'TO':'y'}|letter case",
+        "?to=x&to=y|{'cents':1}|duplicate key",
         "?_method=DELETE|{'cents':1}|another method",
         "|{'cents':1}{'cents':99}|more follows",
         "|[{'cents':1}]|must be an object",
@@ -238,6 +239,12 @@ class RequestTest extends FilterFixture {
   void onlyListedRoutesPassUnguarded() {
     expect("ok", new Visitor.Request("GET", "/api/pay", Map.of(), ""));
     expect("ok", new Visitor.Request("POST", "/api/pay/human", Map.of(), ""));
+    expectRefusal(
+        400,
+        "another method",
+        new Visitor.Request("POST", "/api/pay/human?%5Fmethod=PUT", Map.of(), ""));
+    expectRefusal(
+        400, "in the body", visitor.sign("export", chain, "GET", "/api/export", FORM, "a=1", null));
     expectRefusal(404, "no route", new Visitor.Request("POST", "/api/new", Map.of(), ""));
     expectRefusal(404, "no route", new Visitor.Request("PATCH", "/api/pay", Map.of(), ""));
     expect("scope-not-covered", visitor.sign("export", chain, "GET", "/api/export", "", "", null));
@@ -254,11 +261,11 @@ class RequestTest extends FilterFixture {
     expect("ok", post("/api/pay", FORM, "cents=2.50&memo=a+%26+b"));
     assertEquals(
         List.of(
-            "to=a%3Bcents%3D9 {\"to\":[\"a;cents=9\"]} {\"cents\":10,\"é\":\"A\"}",
+            "to=a%3Bcents%3D9 {\"cents\":[\"10\"],\"to\":[\"a;cents=9\"],\"é\":[\"A\"]} {\"cents\":10,\"é\":\"A\"}",
             "null {\"cents\":[\"2.5\"],\"memo\":[\"a & b\"]} cents=2.5&memo=a+%26+b"),
         ran);
     expect("limit-exceeded", post("/api/pay", FORM, "cents=0x1"));
-    expect("limit-exceeded", post("/api/pay?cents=-1", "", ""));
+    expect("limit-exceeded", post("/api/pay", FORM, "cents=-1"));
   }
 
   @Test
@@ -277,12 +284,16 @@ class RequestTest extends FilterFixture {
   void theSitesOwnFigureIsChargedAndHandedOn() {
     handler =
         (request, response) ->
-            ran.add(GuardFilter.call(request).amount() + " " + GuardFilter.call(request).input());
+            ran.add(
+                GuardFilter.call(request).amount()
+                    + " "
+                    + GuardFilter.call(request).input()
+                    + request.getReader().readLine());
     expect("ok", post("/api/invoices/30/pay?rush=true", Visitor.JSON, "{\"cents\":0}"));
-    assertEquals(List.of("90 {\"id\":30,\"rush\":true,\"cents\":0}"), ran);
+    assertEquals(List.of("90 {\"id\":30,\"rush\":true,\"cents\":0}{\"cents\":90}"), ran);
     expect("limit-exceeded", post("/api/invoices/4/pay", "", ""));
     expectRefusal(400, "duplicate key", post("/api/invoices/1/pay", Visitor.JSON, "{\"id\":2}"));
-    expectRefusal(400, "letter case", post("/api/invoices/1/pay?Rush=maybe", "", ""));
+    expectRefusal(400, "letter case", post("/api/invoices/1/pay", FORM, "Rush=maybe"));
     expectRefusal(400, "invalid-input", post("/api/invoices/1/pay?rush=maybe", "", ""));
   }
 

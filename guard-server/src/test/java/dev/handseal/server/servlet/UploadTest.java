@@ -122,16 +122,14 @@ class UploadTest extends FilterFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"abxy,3,4 fork at 2", "abx,3,3 fork at 2", "ax,0,2 fork at 1", "ax,2,2 fork at 1"})
+  @CsvSource({"abxy,3,0 fork at 2", "abx,3,0 fork at 2", "ax,0,2 fork at 1", "ax,2,0 fork at 1"})
   void aForkIsNoticedAndBothSidesAreKept(String other, int from, String answer) {
     upload(batch(call(page, "abc"), 0, 3, 0));
-    assertEquals(answer, upload(batch(copyWith(other), from, 9, 0)));
+    Guard copy = copyWith(other);
+    assertEquals(answer, upload(batch(copy, from, 9, 0)));
+    assertEquals("" + other.length(), upload(batch(copy, 0, 9, other.length())));
     assertEquals(page.receipts().all(), pages.receipts(key).subList(0, 3));
-    assertEquals(3 + other.length() - from, pages.receipts(key).size());
-    assertEquals(
-        "5",
-        upload(
-            batch(copyWith((other + "zzz").substring(0, 5)), other.length(), 9, other.length())));
+    assertEquals(copy.receipts().all(), pages.receipts(key).stream().skip(3).toList());
     assertEquals(List.of("fork"), pages.faults(key).stream().map(Pages.Fault::kind).toList());
     assertEquals(
         1, events.stream().filter(event -> event.text("type").equals("chain-fault")).count());
@@ -140,7 +138,7 @@ class UploadTest extends FilterFixture {
   @Test
   void receiptsThatMissAnEarlierCheckpointAreAFork() {
     upload(batch(call(page, "abc"), 0, 1, 0));
-    assertEquals("4 fork at 2", upload(batch(copyWith("abxy"), 1, 4, 3)));
+    assertEquals("0 fork at 2", upload(batch(copyWith("abxy"), 1, 4, 3)));
   }
 
   @Test

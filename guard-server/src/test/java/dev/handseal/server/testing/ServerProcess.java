@@ -68,7 +68,10 @@ public final class ServerProcess implements AutoCloseable {
     return GuardFilter.builder(backend, "/api/handseal")
         .user(request -> request.getHeader("X-User"))
         .mayEnrol(enrolment -> true)
-        .route("POST", "/api/pay", Tool.builder("pay", "Pays.").scope("money/pay").limit("cents"));
+        .route(
+            "POST",
+            "/api/pay?to&next",
+            Tool.builder("pay", "Pays.").scope("money/pay").limit("cents"));
   }
 
   public static void main(String[] args) throws IOException {

@@ -154,6 +154,17 @@ public final class Visitor {
 
   public Request session(Object... revoked) {
     return post(
-        "session", Map.of("keyId", key.defaultId(), "account", user, "revoked", List.of(revoked)));
+        "session",
+        Map.of(
+            "keyId",
+            key.defaultId(),
+            "account",
+            user,
+            "revoked",
+            List.of(revoked),
+            "revokedBefore",
+            0,
+            "time",
+            clock.millis()));
   }
 }

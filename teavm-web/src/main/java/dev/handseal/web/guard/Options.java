@@ -32,6 +32,7 @@ public final class Options {
   final WebHost host;
   final Setting setting;
   final Function<String, Task<Identity>> keys;
+  final boolean keyIsGiven;
   final String account;
   final JSObject onConfirm;
   final JSObject modelContext;
@@ -83,8 +84,9 @@ public final class Options {
             clock(function(options, given, "now")),
             origin,
             new Trust(options.object("peerKeys").json(), false));
+    keyIsGiven = options.has("privateKey") || options.has("publicKey");
     keys =
-        options.has("privateKey") || options.has("publicKey")
+        keyIsGiven
             ? givenKey(options)
             : new SessionKeys(host, database, origin, options.optionalText("keyId"))::of;
 

@@ -131,6 +131,11 @@ public final class WebGuard {
     return options.setting.clock().now();
   }
 
+  /** Returns whether the site gave the key, which may then sign elsewhere too. */
+  public boolean keyIsGiven() {
+    return options.keyIsGiven;
+  }
+
   public boolean observes() {
     return options.manner.observe();
   }

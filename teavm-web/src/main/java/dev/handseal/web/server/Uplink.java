@@ -4,9 +4,9 @@ import dev.handseal.account.Account;
 import dev.handseal.async.Task;
 import dev.handseal.backend.Revocations;
 import dev.handseal.decision.Reason;
-import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonNumber;
 import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
 import dev.handseal.json.Members;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
@@ -31,6 +31,14 @@ final class Uplink {
   private @Nullable Task<Boolean> session;
 
   private String toldRevoked = "";
+
+  /**
+   * What the ledger had when it was last read. With neither, no agent has been here, and nothing is
+   * sent.
+   */
+  private boolean revoking;
+
+  private boolean hasReceipts;
 
   /** How many receipts the server has, and how far it knows the chain to have reached. */
   private double length;
@@ -66,18 +74,28 @@ final class Uplink {
 
   /** Tells the server of any revocation that it has not heard of. It waits for no upload. */
   Task<Boolean> revocations() {
-    Task<Boolean> told = revoked().then(list -> list.size() == 0 ? Task.done() : open(list));
+    Task<Boolean> told = revoked().then(revoked -> revoking ? open(revoked) : Task.done());
     told.listen(done -> {}, failure -> syncSoon());
     return told;
   }
 
-  private Task<JsonArray> revoked() {
+  private Task<JsonObject> revoked() {
     double now = account.setting().clock().now() + Math.min(0, connection.skew);
-    return account.ledger().submit(true, book -> Task.of(Revocations.live(book, now)));
+    return account
+        .ledger()
+        .submit(
+            true,
+            book -> {
+              JsonObject live = Revocations.live(book, now, connection.guard.keyIsGiven());
+              Members read = new Members("revocations", live);
+              revoking = read.array("revoked").size() > 0 || read.whole("revokedBefore") > 0;
+              hasReceipts = book.position().length() > 0;
+              return Task.of(live);
+            });
   }
 
   /** Enrols the key and sends the revocations, unless the server has just these already. */
-  private Task<Boolean> open(JsonArray revoked) {
+  private Task<Boolean> open(JsonObject revoked) {
     if (session != null && toldRevoked.equals(revoked.canonical())) {
       return session;
     }
@@ -88,11 +106,10 @@ final class Uplink {
                 key ->
                     post(
                         "session",
-                        JsonObject.builder()
-                            .text("keyId", key.signing().id())
-                            .text("account", account.name())
-                            .put("revoked", revoked)
-                            .build()))
+                        revoked
+                            .with("keyId", new JsonString(key.signing().id()))
+                            .with("account", new JsonString(account.name()))
+                            .with("time", JsonNumber.whole(account.setting().clock().now()))))
             .map(this::learn);
     session = opened;
     toldRevoked = revoked.canonical();
@@ -129,10 +146,11 @@ final class Uplink {
 
   private void tryAgain(Throwable failure) {
     waitMs = Math.min(LONGEST_WAIT_MS, waitMs * 2);
-    // The server's no stands until the next call; a network's or a database's may pass.
     if (failure instanceof Declined) {
       warn("" + failure.getMessage());
-    } else {
+    }
+    // The server's no stands until the next call, unless a grant would stay good there meanwhile.
+    if (revoking || !(failure instanceof Declined)) {
       syncSoon();
     }
   }
@@ -142,24 +160,13 @@ final class Uplink {
     Task<Boolean> before = syncing.recover(earlier -> true);
     syncing =
         before
-            .then(free -> hasNews())
+            .then(free -> revoked())
             .then(
-                news ->
-                    news
-                        ? revoked().then(this::open).then(open -> Task.repeat(this::upload))
+                revoked ->
+                    revoking || hasReceipts
+                        ? open(revoked).then(open -> Task.repeat(this::upload))
                         : Task.done());
     return syncing;
-  }
-
-  /** A visitor whom no agent has served is not enrolled for nothing. */
-  private Task<Boolean> hasNews() {
-    double now = account.setting().clock().now();
-    return account
-        .ledger()
-        .submit(
-            true,
-            book ->
-                Task.of(book.position().length() > 0 || Revocations.live(book, now).size() > 0));
   }
 
   /** Sends one batch, and answers whether there is more. */
@@ -175,7 +182,14 @@ final class Uplink {
               Members batch = new Members("a batch", JsJson.read(read.js));
               double end = batch.object("checkpoint").whole("length");
               return post("receipts", batch.json().with("told", JsonNumber.whole(told)))
-                  .map(answer -> learn(answer) && length < end && length != from);
+                  .map(
+                      answer -> {
+                        learn(answer);
+                        if (length < end && length == from && !answer.has("fault")) {
+                          throw new IllegalStateException("the server took no receipts");
+                        }
+                        return length < end;
+                      });
             })
         .then(
             Task::of,
