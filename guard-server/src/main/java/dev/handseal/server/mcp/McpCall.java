@@ -77,8 +77,9 @@ final class McpCall {
         new Arrival(
             this::input,
             call -> {
-              returned.set(handler.run(toMap(call.input()), metaFor(call)));
-              return toJson(returned.get());
+              Object value = handler.run(toMap(call.input()), metaFor(call));
+              returned.set(value);
+              return toJson(value);
             });
     Result result =
         tool.call(
