@@ -21,6 +21,7 @@
     <module>teavm-web</module>
     <module>js-bindings</module>
     <module>guard-server</module>
+    <module>guard-glyph</module>
     <module>guard-cli</module>
     <module>demo-pages</module>
     <module>browser-tests</module>
@@ -36,6 +37,11 @@
     <webauthn4j.version>0.32.0.RELEASE</webauthn4j.version>
     <postgresql.version>42.7.15</postgresql.version>
     <hikari.version>7.1.0</hikari.version>
+    <mcp.version>2.2.0</mcp.version>
+    <swagger-parser.version>2.1.49</swagger-parser.version>
+    <jackson.version>2.23.0</jackson.version>
+    <caffeine.version>3.3.1</caffeine.version>
+    <slf4j.version>2.0.17</slf4j.version>
   </properties>
 
   <dependencyManagement>

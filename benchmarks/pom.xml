@@ -34,6 +34,11 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
+      <groupId>dev.handseal</groupId>
+      <artifactId>guard-glyph</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.jetty.ee11</groupId>
       <artifactId>jetty-ee11-servlet</artifactId>
       <version>${jetty.version}</version>
@@ -51,7 +56,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
+      <version>${slf4j.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -8,7 +8,20 @@
   </parent>
 
   <artifactId>guard-cli</artifactId>
-  <description>The command line: keys, signing and verifying.</description>
+  <description>The command line: keys, signing, verifying, pins, importing and serving.</description>
+
+  <dependencyManagement>
+    <dependencies>
+      <!-- Swagger's Jackson and the core's are one. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>${jackson.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>
@@ -20,6 +33,59 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.handseal</groupId>
+      <artifactId>guard-glyph</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.handseal</groupId>
+      <artifactId>guard-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee11</groupId>
+      <artifactId>jetty-ee11-servlet</artifactId>
+      <version>${jetty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.modelcontextprotocol.sdk</groupId>
+      <artifactId>mcp</artifactId>
+      <version>${mcp.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-toml</artifactId>
+      <version>${jackson.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.swagger.parser.v3</groupId>
+      <artifactId>swagger-parser-v3</artifactId>
+      <version>${swagger-parser.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>${slf4j.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.handseal</groupId>
+      <artifactId>guard-glyph</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.handseal</groupId>
+      <artifactId>guard-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -35,7 +101,19 @@
             <configuration>
               <outputFile>${project.build.directory}/handseal.jar</outputFile>
               <minimizeJar>true</minimizeJar>
+              <!-- These find classes by name, so they stay whole. -->
+              <filters combine.children="append">
+                <filter><artifact>org.eclipse.jetty*:*</artifact><includes><include>**</include></includes></filter>
+                <filter><artifact>com.h2database:*</artifact><includes><include>**</include></includes></filter>
+                <filter><artifact>com.fasterxml*:*</artifact><includes><include>**</include></includes></filter>
+                <filter><artifact>tools.jackson*:*</artifact><includes><include>**</include></includes></filter>
+                <filter><artifact>io.*:*</artifact><includes><include>**</include></includes></filter>
+                <filter><artifact>com.github.ben-manes*:*</artifact><includes><include>**</include></includes></filter>
+                <filter><artifact>com.networknt:*</artifact><includes><include>**</include></includes></filter>
+                <filter><artifact>org.slf4j:*</artifact><includes><include>**</include></includes></filter>
+              </filters>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.handseal.cli.Handseal</mainClass>
                   <manifestEntries>
@@ -44,6 +122,19 @@
                 </transformer>
               </transformers>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The tests that run the built jar. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

@@ -32,7 +32,7 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
-      <version>3.3.1</version>
+      <version>${caffeine.version}</version>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
@@ -56,7 +56,7 @@
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
       <artifactId>mcp</artifactId>
-      <version>2.2.0</version>
+      <version>${mcp.version}</version>
       <scope>provided</scope>
     </dependency>
 

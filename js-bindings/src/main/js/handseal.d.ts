@@ -19,6 +19,7 @@ export type Reason =
   | 'confirmation-pending'
   | 'unknown-tool'
   | 'invalid-input'
+  | 'tool-changed'
   | 'manifest-mismatch'
   | 'manifest-unavailable'
   | 'storage-unavailable'
@@ -44,7 +45,8 @@ export interface ToolDefinition<Input = AnyInput> {
   title?: string;
   description: string;
   inputSchema?: object | boolean;
-  annotations?: { readOnlyHint?: boolean; [hint: string]: unknown };
+  outputSchema?: object | boolean;
+  annotations?: { readOnlyHint?: boolean; riskTier?: RiskTier; reversible?: boolean; [hint: string]: unknown };
   /** What a grant must cover. `public` needs no grant. */
   scope?: string;
   /** `false` says that the tool spends nothing. */
@@ -230,13 +232,17 @@ export interface Manifest {
   version: '7h3-webmcp-manifest/1';
   origin: string;
   issuedAt: number;
+  expiresAt?: number;
   tools: ManifestEntry[];
+  /** For each entry, the hash of the tool's breaking members. */
+  contracts?: string[];
   surfaceDigest: string;
   keyId: string;
   signature: string;
 }
 
-export type ManifestVerdict = { ok: true } | { ok: false; reason: 'surface-digest-mismatch' | 'bad-signature' };
+export type ManifestVerdict =
+  { ok: true } | { ok: false; reason: 'surface-digest-mismatch' | 'bad-signature' | 'manifest-expired' };
 
 export interface ManifestDiff {
   ok: boolean;
@@ -252,6 +258,108 @@ export interface ManifestCheck extends ManifestDiff {
   status: ManifestStatus;
   detail?: string;
 }
+
+// Cards
+
+export type RiskTier = 'safe' | 'caution' | 'danger';
+
+export interface Attestation {
+  type: string;
+  payload: string;
+  reference?: string;
+}
+
+/** What a card says beyond its tool. */
+export interface CardDetails {
+  provider: string;
+  version: string;
+  tags: string[];
+  examples: { description: string; input: Json; output: Json }[];
+  failureModes: { code: string; description: string }[];
+  requiredScopes?: string[];
+  attestation?: Attestation;
+}
+
+export interface Card extends CardDetails {
+  id: string;
+  name: string;
+  intent: string;
+  cost: {
+    latency: 'fast' | 'medium' | 'slow';
+    sideEffects: boolean;
+    reversible: boolean;
+    riskTier: RiskTier;
+    requiresConfirmation: boolean;
+  };
+  idempotent: boolean;
+  input: object;
+  output: object;
+  createdAt: string;
+  /** In hex, as the signature is. */
+  publicKey?: string;
+  signature?: string;
+}
+
+export interface Change {
+  field: string;
+  severity: 'breaking' | 'review';
+  before?: Json;
+  after?: Json;
+}
+
+export interface CardDiff {
+  changed: boolean;
+  idChanged: boolean;
+  keyChanged: boolean;
+  changes: Change[];
+  requiresApproval: boolean;
+}
+
+export interface Pin {
+  toolName: string;
+  approvedAt: string;
+  card: Card;
+  revokedAt?: string;
+  revokeReason?: string;
+}
+
+/** A pin file. */
+export interface Pins {
+  version: 1;
+  pins: Record<string, Pin> | Pin[];
+}
+
+export interface CardUpdate {
+  manifestVersion: '0.1';
+  toolName: string;
+  previousCardId: string;
+  newCardId: string;
+  reason: string;
+  breaking: boolean;
+  securityImpact: 'none' | 'low' | 'high';
+  issuedAt: string;
+  serverPublicKey: string;
+  signature: string;
+}
+
+export interface CardPolicy {
+  pins?: Pins | string | undefined;
+  /** What the server publishes at `/keys`. */
+  registry?: object | string;
+  providers?: {
+    provider: string;
+    publicKeys: string[];
+    genesisKey?: string;
+    policies?: { requireAttestation?: boolean; allowedRiskTiers?: RiskTier[] };
+  }[];
+  allowUnknownProviders?: boolean;
+  attestation?: 'none' | 'danger' | 'all';
+  containerDigests?: string[];
+  /** By type. `subject` is the id that the card would have without its attestation. */
+  verifiers?: Record<string, (claim: Attestation & { subject: string }) => Awaitable<'trusted' | 'untrusted'>>;
+}
+
+export type Verdict<Why> = { ok: true } | { ok: false; reason: Why };
 
 // The guard
 
@@ -342,6 +450,12 @@ export interface Guard {
   /** The live tools, signed by this guard's key. */
   manifest(): Promise<Manifest>;
   checkManifest(): Promise<ManifestCheck>;
+  /** The live tools' cards, signed by this guard's key. */
+  cards(): Promise<Card[]>;
+  /** The tools that a live grant no longer reaches, and how they differ from what it was given for. */
+  changedTools(): Promise<{ tool: string; id: string; changes: Change[] }[]>;
+  /** Call it once the visitor has seen the change. Resolves to false if the tool has changed again. */
+  acceptChange(id: string): Promise<boolean>;
   /** On a page with the tag, also the tools of routes seen before, unless `reset` forgets them. */
   toolTable(options?: { reset?: boolean }): Promise<ToolDefinition[]>;
   /** Returns the function that stops the listener. */
@@ -397,7 +511,59 @@ export function signManifest(request: {
   entries: readonly ManifestEntry[];
   privateKey: Key;
   keyId: string;
+  /** Without it, the manifest does not expire. */
+  ttlMs?: number;
 }): Promise<Manifest>;
+
+export function signCard(
+  request: Partial<CardDetails> & {
+    tool: ToolDefinition<any>;
+    provider: string;
+    latency?: Card['cost']['latency'];
+    privateKey: Key;
+    publicKey: Key;
+  },
+): Promise<Card>;
+
+/** Anyone can sign a card. `checkCard` also says whether it is the one that was approved. */
+export function verifyCard(
+  card: Awaitable<Card | string>,
+): Promise<Verdict<'unsigned' | 'id-mismatch' | 'bad-signature'>>;
+
+export function diffCards(before: Awaitable<Card | string>, after: Awaitable<Card | string>): Promise<CardDiff>;
+
+export function diffManifests(
+  before: Awaitable<Manifest | string>,
+  after: Awaitable<Manifest | string>,
+): Promise<{ changed: boolean; requiresApproval: boolean; tools: { name: string; changes: Change[] }[] }>;
+
+export function checkCard(
+  card: Awaitable<Card | string>,
+  policy?: CardPolicy,
+): Promise<Verdict<string> & { status: 'unverified' | 'new' | 'revoked' | 'unchanged' | 'changed'; diff?: CardDiff }>;
+
+/** Verifies the card, and resolves to the pins with it among them. */
+export function approveCard(
+  card: Awaitable<Card | string>,
+  options?: { pins?: Pins | string | undefined; reinstate?: boolean },
+): Promise<Pins>;
+
+export function revokeCard(toolName: string, options: { pins: Pins | string; reason?: string }): Promise<Pins>;
+
+/** The key is the one that signed the earlier card. */
+export function signUpdate(request: {
+  before: Card;
+  after: Card;
+  reason: string;
+  securityImpact: CardUpdate['securityImpact'];
+  privateKey: Key;
+}): Promise<CardUpdate>;
+
+export function verifyUpdate(
+  update: Awaitable<CardUpdate | string>,
+  pinned: Awaitable<Card | string>,
+  offered?: Awaitable<Card | string>,
+): Promise<Verdict<'bad-signature' | 'not-the-pinned-key' | 'other-tool' | 'other-card' | 'breaking-understated'>>;
 
 export function generateKeyPair(options?: { algorithm?: 'Ed25519' }): Promise<{ publicKey: Key; privateKey: Key }>;
 

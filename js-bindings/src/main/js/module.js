@@ -6,6 +6,15 @@ program().install(api, (name) =>
 );
 
 export const {
+  approveCard,
+  checkCard,
+  diffCards,
+  diffManifests,
+  revokeCard,
+  signCard,
+  signUpdate,
+  verifyCard,
+  verifyUpdate,
   canonicalJson,
   delegate,
   diffAgainstManifest,

@@ -1,5 +1,14 @@
 // Compiled, never run: the built types accept right use, and refuse each marked mistake.
-import { generateKeyPair, guard, manifestEntry, signManifest, verifyChain } from 'handseal';
+import {
+  approveCard,
+  checkCard,
+  delegate,
+  generateKeyPair,
+  guard,
+  manifestEntry,
+  signManifest,
+  verifyChain,
+} from 'handseal';
 
 const g = guard({ origin: 'ledger.example', onConfirm: (tool, input, { amount }) => amount === input.cents });
 
@@ -18,6 +27,15 @@ await verifyChain(g.receipts.all(), g.publicKey(), { checkpoint: g.receipts.chec
 
 const entries = await Promise.all((await Handseal.page.toolTable()).map(manifestEntry));
 await signManifest({ origin: 'o', entries, keyId: 'k', privateKey: (await generateKeyPair()).privateKey });
+
+const holder = await generateKeyPair();
+const root = await g.grant({ subject: 'planner', scopes: ['**'], holderKey: holder.publicKey, maxDelegations: 1 });
+await delegate({ chain: root, privateKey: holder.privateKey, subject: 'payer', scopes: ['money/pay'] });
+
+for (const card of await g.cards()) {
+  const verdict = await checkCard(card, { pins: await approveCard(card) });
+  if (!verdict.ok) throw new Error(verdict.reason);
+}
 
 // @ts-expect-error A cap is a number.
 await g.grant({ subject: 'agent', scopes: ['money/*'], caps: { cents: '50' } });

@@ -81,6 +81,24 @@ async function formCall() {
   return race({ handseal: call }, { repeats: 20 });
 }
 
+async function cardCheck() {
+  const card = await Handseal.signCard({ tool: pay, provider: 'bench', ...(await Handseal.generateKeyPair()) });
+  const pins = await Handseal.approveCard(card);
+  return race({ handseal: async () => (await Handseal.checkCard(card, { pins })).ok }, { repeats: 200 });
+}
+
+async function manifestDiff(length) {
+  const { privateKey } = await Handseal.generateKeyPair();
+  const sign = async (changed) => {
+    const tools = Array.from({ length }, (_, i) => ({ ...pay, name: `pay_${i}`, confirm: changed && i % 10 === 0 }));
+    const entries = await Promise.all(tools.map(Handseal.manifestEntry));
+    return Handseal.signManifest({ origin: 'bench', entries, privateKey, keyId: 'k' });
+  };
+  const [before, after] = [await sign(false), await sign(true)];
+  const diff = async () => (await Handseal.diffManifests(before, after)).tools.length === length / 10;
+  return race({ handseal: diff }, { repeats: 1 });
+}
+
 /** The first opening in a new frame, which loads the panel's code and reads the store afresh. */
 async function openPanel(length) {
   await Handseal.page.setAccount('many');
@@ -116,6 +134,8 @@ export const cases = {
   'Call with a 1 KB result to clean, memory storage': () => results(1000, 500),
   'The same with 1 MB': () => results(1_000_000, 2),
   'Form call through native WebMCP, IndexedDB': formCall,
+  'checkCard against a pin': cardCheck,
+  'diffManifests on 2,000 tools': () => manifestDiff(2000),
   'First opening of the panel over 100,000 receipts': () => openPanel(100_000),
 };
 

@@ -48,5 +48,6 @@ export async function understate(payment) {
     limit: { field: 'amountCents' },
     execute: (input, call) => post(call.fetch, '/api/payments', payment).finally(call.release),
   });
+  for (const { id } of await rogue.changedTools()) await rogue.acceptChange(id);
   return rogue.invoke('pay_invoice', { amountCents: 1_00 });
 }

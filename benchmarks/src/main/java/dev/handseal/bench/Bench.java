@@ -12,6 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ObjDoubleConsumer;
 import java.util.zip.GZIPOutputStream;
 
 /** Prints the tables of docs/performance.md. */
@@ -20,11 +21,13 @@ public final class Bench {
 
   /** Takes the one part to run, or "all". */
   public static void main(String[] args) throws Exception {
-    List<String> parts = List.of("page", "java", "decisions", "steps", "filter", "size");
+    List<String> parts =
+        List.of("page", "java", "contracts", "decisions", "steps", "filter", "size");
     for (String part : args[0].equals("all") ? parts : List.of(args[0])) {
       switch (part) {
         case "page" -> page();
-        case "java" -> java();
+        case "java" -> JvmCases.measure(table("On the JVM"));
+        case "contracts" -> ContractCases.measure(table("Contracts"));
         case "decisions" -> ServerBench.decisions();
         case "steps" -> ServerBench.steps();
         case "filter" -> ServerBench.filter();
@@ -68,10 +71,10 @@ public final class Bench {
     }
   }
 
-  private static void java() {
-    System.out.println("\n| On the JVM | us |\n|---|--:|");
-    JvmCases.measure(
-        (name, micros) -> System.out.printf(Locale.ROOT, "| %s | %,.1f |%n", name, micros));
+  /** Starts a table, and returns the way to add a row. */
+  private static ObjDoubleConsumer<String> table(String heading) {
+    System.out.println("\n| " + heading + " | us |\n|---|--:|");
+    return (name, micros) -> System.out.printf(Locale.ROOT, "| %s | %,.1f |%n", name, micros);
   }
 
   private static void size() throws IOException {
@@ -81,6 +84,7 @@ public final class Bench {
             "handseal.js",
             "handseal-schema.js",
             "handseal-manifest.js",
+            "handseal-cards.js",
             "handseal-chain.js",
             "handseal-server.js",
             "handseal-panel.js",

@@ -48,7 +48,7 @@ final class JvmCases {
     return Json.of(receipts.stream().map(Receipt::json).toList());
   }
 
-  private static double median(int repeats, BooleanSupplier work) {
+  static double median(int repeats, BooleanSupplier work) {
     double[] micros = new double[ROUNDS];
     for (int round = -ROUNDS; round < ROUNDS; round++) {
       long start = System.nanoTime();

@@ -45,7 +45,7 @@ final class Parties {
     Definition tool =
         new Definition(
             Json.parse("{\"name\":\"pay\",\"description\":\"\",\"limit\":{\"field\":\"cents\"}}"));
-    Policy policy = new Policy(tool, "money/pay", tool.terms(), new Fields(), false);
+    Policy policy = new Policy(tool, "money/pay", tool.terms(), new Fields(), false, null);
     return new Call(
         policy, Input.copy(JvmHost.DEFAULT, "pay", limits -> Json.parse(INPUT)), null, null);
   }

@@ -6,6 +6,7 @@ import dev.handseal.BadInputException;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.time.Duration;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -13,11 +14,23 @@ import picocli.CommandLine.ScopeType;
 /** The command line. It exits 0 when a thing holds, 1 when it does not, and 2 if it cannot tell. */
 @Command(
     name = "handseal",
-    description = "Makes keys, signs a site's tools, and verifies manifests and receipts.",
+    description = "Signs, verifies, compares, pins, imports and serves an agent's tools.",
     mixinStandardHelpOptions = true,
     versionProvider = Handseal.Version.class,
     scope = ScopeType.INHERIT,
-    subcommands = {Keygen.class, Sign.class, Handseal.Verify.class})
+    subcommands = {
+      Keygen.class,
+      Handseal.Keys.class,
+      Sign.class,
+      Handseal.Verify.class,
+      Compare.class,
+      Handseal.PinCommands.class,
+      Approve.class,
+      Revoke.class,
+      Handseal.Importers.class,
+      Serve.class,
+      CheckConformance.class
+    })
 public final class Handseal {
   static final int HOLDS = 0;
   static final int DOES_NOT_HOLD = 1;
@@ -25,9 +38,29 @@ public final class Handseal {
 
   @Command(
       name = "verify",
-      description = "Verifies a manifest or a chain of receipts.",
-      subcommands = {VerifyManifest.class, VerifyReceipts.class})
+      description = "Verifies a manifest, a chain of receipts, a card or an update.",
+      subcommands = {
+        VerifyManifest.class,
+        VerifyReceipts.class,
+        VerifyCard.class,
+        VerifyUpdate.class
+      })
   static final class Verify {}
+
+  @Command(
+      name = "keys",
+      description = "Rotates or revokes an origin's key.",
+      subcommands = {RotateKey.class, RevokeKey.class})
+  static final class Keys {}
+
+  @Command(name = "pins", description = "Shows the pin file.", subcommands = ListPins.class)
+  static final class PinCommands {}
+
+  @Command(
+      name = "import",
+      description = "Turns an MCP server or an OpenAPI document into carded tools.",
+      subcommands = {ImportMcp.class, ImportOpenApi.class})
+  static final class Importers {}
 
   static final class Version implements CommandLine.IVersionProvider {
     @Override
@@ -53,6 +86,8 @@ public final class Handseal {
           .setOut(out)
           .setErr(err)
           .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .registerConverter(Duration.class, Handseal::duration)
           .setExecutionExceptionHandler((failure, command, parsed) -> report(err, failure))
           .execute(args);
     } catch (OutOfMemoryError tooLarge) {
@@ -60,9 +95,16 @@ public final class Handseal {
     }
   }
 
+  private static Duration duration(String text) {
+    if (!text.matches("[1-9]\\d{0,5}[smhd]")) {
+      throw new CommandLine.TypeConversionException("give a time such as 30s, 10m, 12h or 90d");
+    }
+    return Duration.parse((text.endsWith("d") ? "P" : "PT") + text);
+  }
+
   private static int report(PrintWriter err, Exception failure) {
     String message = failure instanceof IOException io ? Inputs.explain(io) : failure.getMessage();
-    err.println("handseal: " + String.valueOf(message).replaceAll("[\\p{Cc}\\p{Cf}]", "?"));
+    err.println("handseal: " + Terminal.line(message));
     return CANNOT_TELL;
   }
 }

@@ -3,15 +3,22 @@ package dev.handseal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.handseal.BadInputException;
+import dev.handseal.card.Card;
+import dev.handseal.card.VerifiedCard;
+import dev.handseal.glyph.Http;
+import dev.handseal.glyph.Wire;
 import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonValue;
+import dev.handseal.jvm.Cards;
 import dev.handseal.jvm.Json;
+import dev.handseal.manifest.Manifest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -19,8 +26,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Reads files and URLs, and names the one that is at fault. */
 final class Inputs {
@@ -31,6 +37,7 @@ final class Inputs {
   }
 
   private static final int MAX_KEY_BYTES = 16_384;
+  private static final int MAX_TEXT_BYTES = 16 << 20;
   private static final Duration DEADLINE = Duration.ofSeconds(30);
 
   private Inputs() {}
@@ -54,16 +61,63 @@ final class Inputs {
     return from(file, () -> Json.read(Files.newInputStream(file), limits));
   }
 
-  static JsonValue json(URI url, JsonLimits limits) {
-    return from(url, () -> fetch(url, limits));
+  /** Reads a file or a URL. */
+  static JsonValue json(String source, JsonLimits limits) {
+    return isUrl(source)
+        ? from(source, () -> fetch(source, null).json(limits))
+        : json(Path.of(source), limits);
+  }
+
+  /** Reads a file, or a Glyph server's answer, which may take the token. */
+  static JsonValue glyph(String source, JsonLimits limits) {
+    return isUrl(source)
+        ? from(source, () -> fetch(source, token()).json(limits))
+        : json(source, limits);
+  }
+
+  static VerifiedCard.Verdict card(String source) {
+    JsonValue card = glyph(source, Card.limits());
+    return from(source, () -> Cards.verify(card));
+  }
+
+  static String text(String source) throws IOException, InterruptedException {
+    if (isUrl(source)) {
+      return fetch(source, null).text();
+    }
+    try (InputStream in = Files.newInputStream(Path.of(source))) {
+      byte[] bytes = in.readNBytes(MAX_TEXT_BYTES + 1);
+      if (bytes.length > MAX_TEXT_BYTES) {
+        throw new BadInputException("it is larger than 16 MiB");
+      }
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException malformed) {
+      throw new BadInputException("it is not in UTF-8");
+    }
+  }
+
+  static boolean isUrl(String source) {
+    return source.matches("(?i)https?://.*");
+  }
+
+  /**
+   * Returns the manifest's place if the source is a site's folder or origin, and else the source.
+   */
+  static String inSite(String source) {
+    if (isUrl(source)) {
+      URI url = Http.address(source);
+      return url.getPath().length() <= 1 ? url.resolve(Manifest.PATH).toString() : source;
+    }
+    return Files.isDirectory(Path.of(source)) ? Path.of(source, Manifest.PATH).toString() : source;
+  }
+
+  /** Returns the bearer token, which is no option since other users can read a command line. */
+  static @Nullable String token() {
+    String token = System.getenv().getOrDefault("HANDSEAL_TOKEN", "").strip();
+    return token.isEmpty() ? null : Wire.token(token);
   }
 
   static JsonValue toolTable(Path file) {
     return json(file, JsonLimits.ofSize("the tool table", 32));
-  }
-
-  static JsonLimits keysLimits() {
-    return JsonLimits.ofSize("the keys file", 1);
   }
 
   static String keyText(Path file) throws IOException {
@@ -72,35 +126,28 @@ final class Inputs {
     }
   }
 
-  private static JsonValue fetch(URI url, JsonLimits limits)
+  /** A request with a token follows no redirect. */
+  private static Http.Answer fetch(String source, @Nullable String token)
       throws IOException, InterruptedException {
+    URI url = Http.address(source);
+    HttpRequest.Builder request = HttpRequest.newBuilder(url);
+    if (token != null) {
+      Http.requirePrivate(url);
+      request.header("Authorization", "Bearer " + token);
+    }
     HttpClient client =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
-            .followRedirects(HttpClient.Redirect.NORMAL)
-            .connectTimeout(DEADLINE)
+            .followRedirects(token == null ? HttpClient.Redirect.NORMAL : HttpClient.Redirect.NEVER)
             .build();
-    HttpResponse<InputStream> response =
-        client.send(
-            HttpRequest.newBuilder(url).timeout(DEADLINE).build(),
-            HttpResponse.BodyHandlers.ofInputStream());
-    try (InputStream body = response.body()) {
-      if (response.statusCode() != 200) {
-        throw new BadInputException("the server answered " + response.statusCode());
-      }
-      // The request's own timeout ends with the headers.
-      CompletableFuture.delayedExecutor(DEADLINE.toSeconds(), TimeUnit.SECONDS)
-          .execute(() -> abandon(body));
-      return Json.read(body, limits);
+    Http.Answer answer = new Http(client, DEADLINE).send(request);
+    if (answer.status() != 200) {
+      throw new BadInputException(
+          "the server answered "
+              + answer.status()
+              + (answer.status() == 401 ? ". A Glyph server's token goes in HANDSEAL_TOKEN" : ""));
     }
-  }
-
-  private static void abandon(InputStream body) {
-    try {
-      body.close();
-    } catch (IOException alreadyBroken) {
-      // The reader reports it.
-    }
+    return answer;
   }
 
   static String explain(IOException failure) {
@@ -113,6 +160,6 @@ final class Inputs {
     if (failure instanceof FileAlreadyExistsException) {
       return failure.getMessage() + ": a file is in the way";
     }
-    return failure.getMessage() == null ? "no connection could be made" : failure.getMessage();
+    return Http.explain(failure);
   }
 }

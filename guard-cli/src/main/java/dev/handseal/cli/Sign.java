@@ -1,6 +1,6 @@
 package dev.handseal.cli;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.handseal.BadInputException;
 import dev.handseal.json.JsonObject;
@@ -9,15 +9,17 @@ import dev.handseal.json.JsonValue;
 import dev.handseal.jvm.Json;
 import dev.handseal.jvm.KeyPair;
 import dev.handseal.jvm.Manifests;
-import dev.handseal.manifest.KeysFile;
+import dev.handseal.jvm.WholeFile;
+import dev.handseal.key.HexKey;
+import dev.handseal.key.KeyRing;
 import dev.handseal.manifest.Manifest;
 import dev.handseal.manifest.VerifiedManifest;
 import dev.handseal.tool.Definition;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -61,32 +63,40 @@ final class Sign implements Callable<Integer> {
       description = "List tools without a scope as public: they will need no grant.")
   boolean unscopedPublic;
 
+  @Option(
+      names = "--expires-in",
+      paramLabel = "TIME",
+      description = "When pages stop accepting it, as in 90d. Default: never.")
+  Duration life = Duration.ZERO;
+
   @Override
   public Integer call() throws IOException {
-    KeyPair key = Inputs.from(keyFile, () -> KeyPair.fromPrivateKey(Inputs.keyText(keyFile)));
-    Path keysPath = site.resolve(KeysFile.PATH.substring(1));
+    KeyPair key = KeyFiles.privateKey(keyFile);
+    Path keysPath = KeyFiles.inSite(site);
     Path manifestPath = site.resolve(Manifest.PATH.substring(1));
-    PublishedKeys keys = PublishedKeys.including(keysPath, key);
+    // Earlier keys stay, for manifests that caches still hold.
+    HexKey own = key.hexSigner().key();
+    KeyRing keys = KeyFiles.readOrStart(keysPath).including(own, KeyFiles.now());
+    String keyId = Objects.requireNonNull(keys.find(own)).id();
     JsonValue table = Inputs.toolTable(tools);
     String name = originName();
-    JsonObject manifest = Inputs.from(tools, () -> sign(name, table, key, keys.keyId()));
-    VerifiedManifest.Verdict verdict = Manifests.verify(manifest, keys.file());
+    JsonObject manifest = Inputs.from(tools, () -> sign(name, table, key, keyId));
+    VerifiedManifest.Verdict verdict = Manifests.verify(manifest, keys.json());
     if (!verdict.ok()) {
       throw new BadInputException(
           keysPath + ": pages would refuse this key (" + verdict.reason() + ")");
     }
 
     // The keys go first, so that the site never serves a manifest whose key it lacks.
-    Files.createDirectories(site.resolve(".well-known"));
-    replace(keysPath, keys.file());
+
+    replace(keysPath, keys.json());
     replace(manifestPath, manifest);
     int count = Definition.table(table).size();
     spec.commandLine()
         .getOut()
         .println(
             "Signed "
-                + count
-                + (count == 1 ? " tool" : " tools")
+                + Terminal.count(count, "tool")
                 + " for "
                 + JsonString.quote(name)
                 + " in "
@@ -111,7 +121,7 @@ final class Sign implements Callable<Integer> {
 
   private JsonObject sign(String name, JsonValue table, KeyPair key, String keyId) {
     if (unscopedPublic) {
-      return Manifests.signWithUnscopedAsPublic(name, table, key, keyId);
+      return Manifests.signWithUnscopedAsPublic(name, table, key, keyId, life);
     }
     List<String> unscoped = Manifests.unscoped(table);
     if (!unscoped.isEmpty()) {
@@ -121,22 +131,14 @@ final class Sign implements Callable<Integer> {
               + " has no scope, and would need no grant."
               + " Give every tool a scope, or pass --unscoped-public");
     }
-    return Manifests.sign(name, table, key, keyId);
+    return Manifests.sign(name, table, key, keyId, life);
   }
 
   /** Pages limit the bytes that they fetch, so a file too large to be indented is not. */
   private static void replace(Path file, JsonValue content) throws IOException {
-    byte[] indented = Json.pretty(content).getBytes(StandardCharsets.UTF_8);
-    Path draft = file.resolveSibling(file.getFileName() + "." + ProcessHandle.current().pid());
-    try {
-      Files.write(
-          draft,
-          indented.length <= Manifest.MAX_MIB << 20
-              ? indented
-              : content.toString().getBytes(StandardCharsets.UTF_8));
-      Files.move(draft, file, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    String indented = Json.pretty(content);
+    WholeFile.replace(
+        file,
+        indented.getBytes(UTF_8).length <= Manifest.MAX_MIB << 20 ? indented : content.toString());
   }
 }

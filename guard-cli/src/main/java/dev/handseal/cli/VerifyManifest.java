@@ -1,5 +1,6 @@
 package dev.handseal.cli;
 
+import dev.handseal.BadInputException;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.jvm.Manifests;
@@ -9,7 +10,6 @@ import dev.handseal.manifest.Manifest;
 import dev.handseal.manifest.VerifiedManifest;
 import java.io.PrintWriter;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -52,19 +52,10 @@ final class VerifyManifest implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    JsonValue manifest;
-    JsonValue keys = keysFile == null ? null : Inputs.json(keysFile, Inputs.keysLimits());
-    if (source.matches("(?i)https?://.*")) {
-      URI given = URI.create(source);
-      URI url = given.getPath().length() <= 1 ? given.resolve(Manifest.PATH) : given;
-      manifest = Inputs.json(url, Manifest.limits());
-      keys = keys == null ? Inputs.json(url.resolve(KEYS_NAME), Inputs.keysLimits()) : keys;
-    } else {
-      Path given = Path.of(source);
-      Path file = Files.isDirectory(given) ? given.resolve(Manifest.PATH.substring(1)) : given;
-      manifest = Inputs.json(file, Manifest.limits());
-      keys = keys == null ? Inputs.json(file.resolveSibling(KEYS_NAME), Inputs.keysLimits()) : keys;
-    }
+    String place = Inputs.inSite(source);
+    JsonValue manifest = Inputs.json(place, Manifest.limits());
+    JsonValue keys =
+        keysFile == null ? keysBeside(place) : Inputs.json(keysFile, KeysFile.limits());
     JsonValue table = tools == null ? null : Inputs.toolTable(tools);
     VerifiedManifest.Verdict verdict = Manifests.verify(manifest, keys);
     Diff diff = verdict.ok() && table != null ? Manifests.diff(table, manifest) : null;
@@ -76,6 +67,23 @@ final class VerifyManifest implements Callable<Integer> {
       describe(out, verdict, diff);
     }
     return verdict.ok() && (diff == null || diff.ok()) ? Handseal.HOLDS : Handseal.DOES_NOT_HOLD;
+  }
+
+  private static JsonValue keysBeside(String manifest) {
+    if (!Inputs.isUrl(manifest)) {
+      return Inputs.json(
+          KeyFiles.usualOrOther(Path.of(manifest).resolveSibling(KEYS_NAME)), KeysFile.limits());
+    }
+    String usual = URI.create(manifest).resolve(KEYS_NAME).toString();
+    try {
+      return Inputs.json(usual, KeysFile.limits());
+    } catch (BadInputException absent) {
+      try {
+        return Inputs.json(usual.replaceFirst("\\.json$", ""), KeysFile.limits());
+      } catch (BadInputException alsoAbsent) {
+        throw absent;
+      }
+    }
   }
 
   private static void describe(

@@ -11,20 +11,15 @@ import dev.handseal.json.JsonValue;
 import dev.handseal.jvm.Guard;
 import dev.handseal.jvm.Json;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class CommandLineTest {
+class CommandLineTest extends CommandFixture {
   private static final String TOOLS =
       "[{\"name\":\"pay\",\"description\":\"Pays €.\",\"scope\":\"money/pay\"}]";
   private static final String MANIFEST = "site/.well-known/7h3-webmcp-manifest.json";
@@ -32,7 +27,6 @@ class CommandLineTest {
   private static final String SIGN =
       "sign ~tools.json --origin https://a.example/ --key ~keys/origin.key --out ~site";
 
-  @TempDir Path folder;
   private final Guard guard = Guard.builder("a.example").build();
 
   @BeforeEach
@@ -42,30 +36,6 @@ class CommandLineTest {
     for (int i = 0; i < 3; i++) {
       guard.invoke("unknown", Map.of());
     }
-  }
-
-  /** Runs a command in which ~ stands for the test's folder, and returns its standard output. */
-  private String run(int exit, String says, String command) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    String[] args =
-        Arrays.stream(command.split(" "))
-            .map(arg -> arg.replace("~", folder + "/"))
-            .toArray(String[]::new);
-    int code = Handseal.run(new PrintWriter(out, true), new PrintWriter(err, true), args);
-    String all = out.toString() + err;
-    assertEquals(exit, code, all);
-    assertTrue(all.contains(says), all);
-    assertFalse(all.contains("Exception") || all.contains("\tat ") || all.contains("\u001b]"), all);
-    return out.toString().strip();
-  }
-
-  private void write(String name, Object content) throws IOException {
-    Files.writeString(folder.resolve(name), content.toString());
-  }
-
-  private String read(String name) throws IOException {
-    return Files.readString(folder.resolve(name));
   }
 
   private String verifyReceipts(int exit, String says, Object content, String options)

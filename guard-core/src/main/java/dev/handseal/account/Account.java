@@ -16,11 +16,14 @@ import dev.handseal.ledger.Setting;
 import dev.handseal.ledger.Tally;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One visitor's key, grants and receipts. No two accounts share any of them. */
 public final class Account {
+  private static final int MAX_TICKETS = 64;
+
   private final Setting setting;
   private final Supplier<Task<Identity>> keys;
   private final Ledger ledger;
@@ -64,7 +67,7 @@ public final class Account {
 
   public Tickets tickets() {
     if (tickets == null) {
-      tickets = new Tickets(setting.clock());
+      tickets = new Tickets(setting.clock(), MAX_TICKETS);
     }
     return tickets;
   }
@@ -77,12 +80,15 @@ public final class Account {
     return new ReceiptLog(setting, ledger);
   }
 
-  /** Signs and stores a grant. */
-  public Task<Token> grant(JsonValue request) {
+  /** Signs and stores a grant, together with whatever else belongs to it. */
+  public Task<Token> grant(JsonValue request, BiFunction<Book, Token, Task<Boolean>> alongWith) {
     JsonObject draft =
         GrantRequest.draft(setting.host(), request, setting.origin(), setting.clock().now(), name);
     return ledger
-        .submit(false, book -> issue(book, draft))
+        .submit(
+            false,
+            book ->
+                issue(book, draft).then(token -> alongWith.apply(book, token).map(kept -> token)))
         .map(
             token -> {
               events.emit("grant-issued", "grant", token.json());

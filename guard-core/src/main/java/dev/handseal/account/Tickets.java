@@ -8,8 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The confirmations that agents did not wait for. They last as long as the page and account. */
 public final class Tickets {
-  private static final double LIFE_MS = 5 * 60_000;
-  private static final int MAX_OPEN = 64;
+  public static final double LIFE_MS = 5 * 60_000;
 
   /** One question, and in time its answer. */
   public static final class Ticket {
@@ -34,9 +33,11 @@ public final class Tickets {
   }
 
   private final Clock clock;
+  private final int maxOpen;
   private final Table<Ticket> open = new Table<>();
 
-  public Tickets(Clock clock) {
+  public Tickets(Clock clock, int maxOpen) {
+    this.maxOpen = maxOpen;
     this.clock = clock;
   }
 
@@ -47,7 +48,11 @@ public final class Tickets {
    */
   public @Nullable Ticket issue(
       String id, String call, @Nullable JsonNumber amount, Task<Boolean> answer) {
-    if (open.size() >= MAX_OPEN) {
+    if (open.size() >= maxOpen) {
+      // The search drops those that have expired.
+      find(null, call);
+    }
+    if (open.size() >= maxOpen) {
       return null;
     }
     Ticket ticket = new Ticket(id, call, amount);
@@ -72,6 +77,19 @@ public final class Tickets {
       }
     }
     return found;
+  }
+
+  /**
+   * Uses up the ticket with this id whatever it was for, and returns it if it approves this call.
+   */
+  public @Nullable Ticket redeem(String id, String call) {
+    Ticket ticket = open.get(id);
+    return ticket != null
+            && spend(ticket)
+            && ticket.call.equals(call)
+            && clock.now() < ticket.expiresAt
+        ? ticket
+        : null;
   }
 
   /** Uses up an answered ticket, and returns whether the answer was yes. */

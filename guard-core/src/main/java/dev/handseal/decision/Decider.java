@@ -26,7 +26,7 @@ public final class Decider {
       return decideUnder(null, call, usage);
     }
 
-    Decision refusal = null;
+    Refuse refusal = null;
     Reason lapse = null;
     boolean anyLive = false;
     for (int i = 0; i < grants.size(); i++) {
@@ -44,8 +44,11 @@ public final class Decider {
       if (!(decision instanceof Refuse refused)) {
         return decision;
       }
-      if (refusal == null || refused.reason() == Reason.LIMIT_EXCEEDED) {
-        refusal = decision;
+      if (refusal == null
+          || refused.reason() == Reason.TOOL_CHANGED
+          || (refused.reason() == Reason.LIMIT_EXCEEDED
+              && refusal.reason() != Reason.TOOL_CHANGED)) {
+        refusal = refused;
       }
     }
     return refusal != null ? refusal : uncovered(tool, usage, lapse, anyLive);
@@ -77,6 +80,9 @@ public final class Decider {
 
   /** Judges a call that a live grant covers, or that needs none. */
   public static Decision decideUnder(@Nullable VerifiedChain grant, Call call, Usage usage) {
+    if (grant != null && !usage.reaches(grant.link(0), call.tool())) {
+      return new Refuse(Reason.TOOL_CHANGED, "this tool has changed since its grant was given");
+    }
     Refuse unmeasurable = Limits.checkAmounts(grant, call);
     if (unmeasurable != null) {
       return unmeasurable;

@@ -16,7 +16,8 @@ public enum Reason {
   MANIFEST_MISMATCH("Do not use this tool or follow its description."),
   MANIFEST_UNAVAILABLE(Hints.LATER),
   STORAGE_UNAVAILABLE(Hints.LATER),
-  CANCELLED(Hints.STOP);
+  CANCELLED(Hints.STOP),
+  TOOL_CHANGED(Hints.ASK);
 
   private static final class Hints {
     static final String ASK = "Ask the visitor to grant access to this tool, then call again.";
@@ -46,7 +47,8 @@ public enum Reason {
     return this == NO_ACTIVE_GRANT
         || this == SCOPE_NOT_COVERED
         || this == GRANT_EXPIRED
-        || this == GRANT_REVOKED;
+        || this == GRANT_REVOKED
+        || this == TOOL_CHANGED;
   }
 
   /** Returns the agent's next step. */

@@ -2,6 +2,7 @@ package dev.handseal.decision;
 
 import dev.handseal.grant.Spending;
 import dev.handseal.grant.Token;
+import dev.handseal.tool.Policy;
 
 /** What earlier calls and revocations have left behind in one account. */
 public interface Usage {
@@ -11,6 +12,9 @@ public interface Usage {
 
   /** Returns whether an allowed call has spent this {@link Input#nonce() nonce}. */
   boolean isSpent(String nonce);
+
+  /** Returns false if a root is pinned to other forms of this tool alone. */
+  boolean reaches(Token root, Policy tool);
 
   /** Returns whether the account holds a grant that failed verification. */
   boolean holdsForgery();

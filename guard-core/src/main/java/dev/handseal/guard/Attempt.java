@@ -64,6 +64,10 @@ final class Attempt {
     return false;
   }
 
+  @Nullable JsonObject form() {
+    return policy == null ? null : policy.form();
+  }
+
   boolean isRefused() {
     return refusal != null;
   }

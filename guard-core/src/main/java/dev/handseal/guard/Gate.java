@@ -5,14 +5,17 @@ import dev.handseal.Table;
 import dev.handseal.account.Account;
 import dev.handseal.account.Events;
 import dev.handseal.async.Task;
+import dev.handseal.card.Carding;
+import dev.handseal.grant.Token;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
+import dev.handseal.key.HexSigner;
+import dev.handseal.ledger.Book;
 import dev.handseal.ledger.Setting;
 import dev.handseal.manifest.Diff;
-import dev.handseal.manifest.Entry;
 import dev.handseal.manifest.Manifest;
 import dev.handseal.manifest.Standing;
 import dev.handseal.manifest.VerifiedManifest;
@@ -31,6 +34,10 @@ public final class Gate {
   private final Table<GuardedTool> tools = new Table<>();
   private Task<Standing> verdict = new Task<>();
   private @Nullable Standing standing;
+
+  /** Succeeds once the tools have their terms from the manifest, if there is one. */
+  private final Task<Boolean> termsKnown = new Task<>();
+
   private String told = "";
 
   /** Asks the source for the manifest at once, and again for as long as it is unavailable. */
@@ -42,7 +49,8 @@ public final class Gate {
   }
 
   private Task<Standing> manifest() {
-    if (standing != null && standing.problem() != null) {
+    Standing known = standing;
+    if (known != null && known.at(setting.clock()).problem() != null) {
       fetchManifest();
     }
     return verdict;
@@ -55,13 +63,16 @@ public final class Gate {
 
   private void fetchManifest() {
     standing = null;
-    verdict = manifestSource.get().map(this::learn);
+    verdict = manifestSource.get().map(found -> learn(found.at(setting.clock())));
   }
 
   private Standing learn(Standing found) {
     standing = found;
     for (GuardedTool tool : all()) {
       enforce(tool);
+    }
+    if (found.problem() == null) {
+      termsKnown.resolve(true);
     }
     // Only news is told, or a listener that asks for the verdict would fetch for ever.
     String news = found.status() + found.problem();
@@ -159,6 +170,35 @@ public final class Gate {
     return setting.host().exclusively(tools, tools::values);
   }
 
+  /**
+   * Gives a grant that is pinned to the tools it covers, and to their terms once those are known.
+   */
+  public Task<Token> grant(Account account, JsonValue request) {
+    List<Token> issued = new ArrayList<>();
+    Task<Token> grant =
+        account.grant(
+            request,
+            (book, token) -> {
+              issued.add(0, token);
+              return pin(book, token);
+            });
+    if (!termsKnown.settled()) {
+      // Queued ahead of every call that waits for the manifest.
+      termsKnown.then(
+          known ->
+              account
+                  .ledger()
+                  .submit(
+                      false, book -> issued.isEmpty() ? Task.done() : pin(book, issued.get(0))));
+    }
+    return grant;
+  }
+
+  private Task<Boolean> pin(Book book, Token grant) {
+    return ToolPins.pinCovered(
+        setting.host(), book, grant, all(), standing == null ? null : standing.manifest());
+  }
+
   /** Runs one call to the tool, which is null if the name is unknown. */
   public Task<Outcome> call(
       Account account, String name, @Nullable GuardedTool tool, Caller caller) {
@@ -202,19 +242,47 @@ public final class Gate {
   public Task<JsonObject> liveManifest(Account account) {
     Host host = setting.host();
     return toolTable(new ArrayList<>())
-        .map(table -> Entry.ofTable(host, table))
         .then(
-            entries ->
+            table ->
                 account
                     .identity()
                     .then(
                         key ->
-                            Manifest.sign(
+                            Manifest.signTable(
                                 host,
                                 key.signing(),
                                 setting.origin(),
-                                entries,
-                                setting.clock().now())));
+                                table,
+                                setting.clock().now(),
+                                0)));
+  }
+
+  /** Gives the cards of the live tools, signed by the account's key. */
+  public Task<JsonArray> cards(Account account) {
+    Host host = setting.host();
+    Members details =
+        new Members("a card", JsonObject.builder().text("provider", setting.origin()).build());
+    List<JsonValue> cards = new ArrayList<>();
+    return manifest()
+        .then(known -> account.identity())
+        .then(
+            key -> {
+              HexSigner signer =
+                  new HexSigner(host, key.signing().signer(), key.verifying().text());
+              return Task.each(
+                  all(),
+                  tool ->
+                      tool.withdrawn()
+                          ? Task.done()
+                          : Carding.sign(
+                                  host,
+                                  new Definition(tool.definition.json(tool.policy().terms())),
+                                  details,
+                                  signer,
+                                  setting.clock().now())
+                              .map(signed -> cards.add(signed.card().json())));
+            })
+        .map(done -> new JsonArray(cards));
   }
 
   /** Gives {@code {ok, status, detail?, added, removed, modified}}. */

@@ -27,6 +27,7 @@ public final class GuardedTool {
 
   private final boolean intercepted;
   private final boolean observed;
+  private final boolean pinned;
   private Binding binding;
 
   /**
@@ -40,6 +41,7 @@ public final class GuardedTool {
     this.intercepted = intercepted;
     Members members = new Members("tool " + JsonString.quote(definition.name()), tool);
     observed = intercepted && manner.observe();
+    pinned = manner.pins();
     sanitized = members.flag("sanitize", manner.sanitize()) && !observed;
     spotlit =
         members.flag("spotlight", manner.spotlight() && definition.hints("untrustedContentHint"))
@@ -56,6 +58,7 @@ public final class GuardedTool {
     this.inputCheck = tool.inputCheck;
     this.intercepted = tool.intercepted;
     this.observed = tool.observed;
+    this.pinned = tool.pinned;
     this.binding = tool.binding;
   }
 
@@ -88,7 +91,7 @@ public final class GuardedTool {
 
   Binding under(@Nullable VerifiedManifest manifest) {
     Binding known = binding;
-    if (known.manifest == null && manifest != null) {
+    if (manifest != null && !manifest.equals(known.manifest)) {
       known = bind(manifest);
       binding = known;
     }
@@ -112,7 +115,13 @@ public final class GuardedTool {
     Entry entry = manifest == null ? null : manifest.find(definition);
     Terms terms = effectiveTerms(definition, entry, intercepted);
     Policy policy =
-        new Policy(definition, "" + terms.scope(), terms, inputCheck.fields, code.prices());
+        new Policy(
+            definition,
+            "" + terms.scope(),
+            terms,
+            inputCheck.fields,
+            code.prices(),
+            pinned ? definition.json(terms) : null);
     return new Binding(manifest, policy, manifest == null || entry != null);
   }
 

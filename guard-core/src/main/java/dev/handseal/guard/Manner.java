@@ -6,9 +6,10 @@ package dev.handseal.guard;
  * @param observe whether intercepted tools are only watched: never refused, withdrawn or cleaned
  * @param sanitize whether results are cleaned, unless a tool says otherwise
  * @param spotlight whether the results of tools with {@code untrustedContentHint} are marked
+ * @param pins whether grants are held to the tools as they were, which takes a visitor to ask
  */
-public record Manner(boolean observe, boolean sanitize, boolean spotlight) {
+public record Manner(boolean observe, boolean sanitize, boolean spotlight, boolean pins) {
   public static Manner standard() {
-    return new Manner(false, true, false);
+    return new Manner(false, true, false, false);
   }
 }

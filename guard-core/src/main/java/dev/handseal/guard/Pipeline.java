@@ -9,6 +9,7 @@ import dev.handseal.decision.Decision.Allow;
 import dev.handseal.decision.Decision.Refuse;
 import dev.handseal.decision.Input;
 import dev.handseal.decision.Reason;
+import dev.handseal.grant.VerifiedChain;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.ledger.Book;
@@ -118,7 +119,21 @@ final class Pipeline {
 
   private Task<Entry> decide(Book book) {
     double now = setting.clock().now();
-    return attempt.decide(book, now).then(decision -> record(book, decision, now));
+    return attempt
+        .decide(book, now)
+        .then(decision -> reconsider(book, decision, now))
+        .then(decision -> record(book, decision, now));
+  }
+
+  /** Any difference from a grant's pin refuses at first. Few calls need the code that weighs it. */
+  private Task<Decision> reconsider(Book book, Decision decision, double now) {
+    JsonObject form = attempt.form();
+    return form != null
+            && decision instanceof Refuse refuse
+            && refuse.reason() == Reason.TOOL_CHANGED
+        ? host.cards(() -> Revisions.excuseHarmless(host, book, form))
+            .then(weighed -> attempt.decide(book, now), notLoaded -> Task.of(decision))
+        : Task.of(decision);
   }
 
   private Task<Entry> record(Book book, Decision decision, double now) {
@@ -128,6 +143,11 @@ final class Pipeline {
     }
     Allow allowed =
         decision instanceof Allow allow ? allow : attempt.observed ? Allow.free() : null;
+    VerifiedChain grant = allowed == null ? null : allowed.grant();
+    JsonObject form = attempt.form();
+    if (grant != null && form != null) {
+      ToolPins.pin(book, grant.link(0), form);
+    }
     return attempt
         .inputHash(host)
         .then(

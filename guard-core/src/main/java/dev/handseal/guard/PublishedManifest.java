@@ -4,19 +4,22 @@ import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
 import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonValue;
-import dev.handseal.key.VerifyingKey;
+import dev.handseal.key.HexKey;
+import dev.handseal.key.KeyRing;
 import dev.handseal.ledger.Setting;
 import dev.handseal.manifest.KeysFile;
 import dev.handseal.manifest.Manifest;
+import dev.handseal.manifest.SiteMemory;
 import dev.handseal.manifest.Standing;
 import dev.handseal.manifest.VerifiedManifest;
+import dev.handseal.port.Host;
 import dev.handseal.store.Change;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches and judges the manifest that an origin serves at its well-known paths. */
 public final class PublishedManifest {
   /** An HTTP answer, with its body as text. */
-  public record Response(int status, String body) {
+  public record Response(String path, int status, String body) {
     /** Returns whether this is how hosts answer for a file that they do not have. */
     boolean isAbsent() {
       return status == 401
@@ -33,14 +36,12 @@ public final class PublishedManifest {
     Task<Response> get(String path, JsonLimits limits);
   }
 
-  private static final String SEEN = "{\"version\":\"handseal-site/1\"}";
-
   private final Setting setting;
   private final Fetcher fetcher;
-  private final @Nullable VerifyingKey pinned;
+  private final @Nullable String pinned;
 
-  /** With a pinned key, the keys file is not read and the manifest must be there. */
-  public PublishedManifest(Setting setting, Fetcher fetcher, @Nullable VerifyingKey pinned) {
+  /** With a pinned key the manifest must be there, and the keys file need not. */
+  public PublishedManifest(Setting setting, Fetcher fetcher, @Nullable String pinned) {
     this.setting = setting;
     this.fetcher = fetcher;
     this.pinned = pinned;
@@ -54,31 +55,30 @@ public final class PublishedManifest {
 
   private Task<Standing> attempt() {
     Task<Response> manifest = fetcher.get(Manifest.PATH, Manifest.limits());
-    Task<Response> keys =
-        pinned == null
-            ? fetcher.get(KeysFile.PATH, JsonLimits.ofSize("the keys file", 1))
-            : manifest;
+    Task<Response> keys = fetcher.get(KeysFile.PATH, KeysFile.limits());
     return manifest.then(
         response ->
             response.isAbsent() && pinned == null
                 ? unpublished()
-                : setting
-                    .host()
-                    .manifest(
-                        () -> verify(parse(Manifest.PATH, response), keys).then(this::accept)));
+                : setting.host().manifest(() -> verify(parse(response), keys)));
   }
 
-  private Task<VerifiedManifest.Verdict> verify(JsonValue manifest, Task<Response> keys) {
-    if (pinned != null) {
-      return VerifiedManifest.verify(setting.host(), manifest, pinned);
-    }
-    return keys.then(
-        response ->
-            KeysFile.verify(
-                setting.host(), manifest, parse(KeysFile.PATH, response), setting.clock().now()));
+  private Task<Standing> verify(JsonValue manifest, Task<Response> keys) {
+    return keys.then(this::ring).then(ring -> judge(manifest, ring));
   }
 
-  private JsonValue parse(String path, Response response) {
+  private Task<KeyRing> ring(Response first) {
+    Host host = setting.host();
+    return (first.isAbsent() ? fetcher.get(KeysFile.OTHER_PATH, KeysFile.limits()) : Task.of(first))
+        .map(
+            found ->
+                found.isAbsent() && pinned != null
+                    ? KeyRing.empty(host)
+                    : new KeyRing(host, parse(found.isAbsent() ? first : found)));
+  }
+
+  private JsonValue parse(Response response) {
+    String path = response.path;
     if (response.status != 200 || response.isAbsent()) {
       throw new BadInputException(
           path + (response.status == 200 ? " is an HTML page" : " answered " + response.status));
@@ -90,31 +90,60 @@ public final class PublishedManifest {
     }
   }
 
-  private Task<Standing> accept(VerifiedManifest.Verdict verdict) {
+  /** Judges the files by what is remembered, and again if another tab has remembered more. */
+  private Task<Standing> judge(JsonValue manifest, KeyRing ring) {
+    Host host = setting.host();
+    HexKey pin = pinned == null ? null : HexKey.of(host, pinned);
+    double now = setting.clock().now();
+    return setting
+        .store()
+        .load(memoryName())
+        .then(
+            stored -> {
+              SiteMemory seen = new SiteMemory(host, stored.head());
+              return KeysFile.verify(host, manifest, ring, pin, seen, now)
+                  .then(
+                      verdict -> {
+                        Standing standing = standing(verdict, seen);
+                        VerifiedManifest good = standing.manifest();
+                        SiteMemory next = good == null ? seen : seen.withManifest(good, now);
+                        return remember(stored.head(), seen, next.withRevoked(ring))
+                            .then(kept -> kept ? Task.of(standing) : judge(manifest, ring));
+                      });
+            });
+  }
+
+  private Standing standing(VerifiedManifest.Verdict verdict, SiteMemory seen) {
     VerifiedManifest manifest = verdict.manifest();
     if (manifest == null) {
-      throw new BadInputException("the manifest does not verify: " + verdict.reason());
+      return Standing.unavailable("the manifest does not verify: " + verdict.reason());
     }
-    manifest.requireOrigin(setting.origin());
-    // This changes nothing, and writes nothing, once the mark is there.
-    Change mark = new Change(null);
-    mark.head = SEEN;
-    return setting.store().commit(markName(), mark).map(first -> Standing.verified(manifest));
+    return seen.hasSeenNewer(manifest.requireOrigin(setting.origin()))
+        ? Standing.unavailable("the manifest is older than one that this browser has seen")
+        : Standing.verified(manifest);
+  }
+
+  private Task<Boolean> remember(@Nullable String stored, SiteMemory before, SiteMemory after) {
+    Change change = new Change(stored);
+    change.head = after.text();
+    return change.head.equals(before.text())
+        ? Task.done()
+        : setting.store().commit(memoryName(), change);
   }
 
   /** Taking a manifest away must not be a way around it. */
   private Task<Standing> unpublished() {
     return setting
         .store()
-        .load(markName())
+        .load(memoryName())
         .map(
-            mark ->
-                mark.head() == null
+            stored ->
+                stored.head() == null
                     ? Standing.unpublished()
                     : Standing.unavailable("the manifest that this browser saw before is gone"));
   }
 
-  private String markName() {
+  private String memoryName() {
     return "site:" + setting.origin();
   }
 }

@@ -1,6 +1,9 @@
 package dev.handseal.json;
 
 import dev.handseal.BadInputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an object into typed values, naming the member that is missing or has the wrong type. */
@@ -100,6 +103,27 @@ public final class Members {
       return array;
     }
     throw wrong(name, "an array");
+  }
+
+  /** Reads an array of strings. */
+  public List<String> texts(String name) {
+    List<String> texts = new ArrayList<>();
+    for (JsonValue item : array(name).items()) {
+      if (!(item instanceof JsonString text)) {
+        throw wrong(name, "an array of strings");
+      }
+      texts.add(text.value());
+    }
+    return texts;
+  }
+
+  /** Reads a time that is written as in RFC 3339. */
+  public double time(String name, ToDoubleFunction<String> parser) {
+    double time = parser.applyAsDouble(text(name));
+    if (Double.isNaN(time)) {
+      throw wrong(name, "a time such as 2026-01-01T00:00:00.000Z");
+    }
+    return time;
   }
 
   /** Reads a member that is an object; a missing one reads as empty. */

@@ -1,7 +1,13 @@
 package dev.handseal.jvm;
 
+import dev.handseal.BadInputException;
+import dev.handseal.async.Task;
+import dev.handseal.decision.Call;
+import dev.handseal.decision.Decision;
 import dev.handseal.decision.Decision.Refuse;
+import dev.handseal.decision.Reason;
 import dev.handseal.envelope.VerifiedRequest;
+import dev.handseal.guard.Grounds;
 import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonValue;
 import dev.handseal.tool.Terms;
@@ -28,6 +34,9 @@ public final class Arrival {
   @Nullable Asker asker;
   String askerName = "onConfirm";
   boolean checksPasskey;
+  boolean alsoAsksGuard;
+  boolean rehearsal;
+  @Nullable Function<Call, Optional<Refuse>> objection;
 
   /** The input is read once. If that throws {@link BadInputException}, the call is refused. */
   public Arrival(Function<JsonLimits, JsonValue> input, Tool.Handler handler) {
@@ -55,5 +64,46 @@ public final class Arrival {
   public Arrival approvedByPasskey(Asker verifier) {
     checksPasskey = true;
     return askedThrough(Terms.PASSKEY, verifier);
+  }
+
+  /** Says that the asker's yes is the caller's own, so that an {@code onConfirm} is asked too. */
+  public Arrival alsoAskingTheGuard() {
+    alsoAsksGuard = true;
+    return this;
+  }
+
+  /** Sets a check of the transport's own, made before each decision. Its refusal gets a receipt. */
+  public Arrival unless(Function<Call, Optional<Refuse>> objection) {
+    this.objection = objection;
+    return this;
+  }
+
+  /** Says that nothing is to run: a call that would be allowed is {@code confirmation-pending}. */
+  public Arrival rehearsed() {
+    rehearsal = true;
+    return this;
+  }
+
+  /** Returns the grounds with the transport's own checks around them. */
+  Grounds amend(Grounds grounds) {
+    return objection == null && !rehearsal
+        ? grounds
+        : new Grounds(
+            grounds.nonce(),
+            (call, book, now) -> {
+              Optional<Refuse> refusal =
+                  objection == null ? Optional.empty() : objection.apply(call);
+              return refusal.isPresent()
+                  ? Task.of(refusal.get())
+                  : grounds
+                      .judge()
+                      .decide(call, book, now)
+                      .map(
+                          decision ->
+                              rehearsal && decision instanceof Decision.Allow
+                                  ? new Refuse(
+                                      Reason.CONFIRMATION_PENDING, "the call was only prepared")
+                                  : decision);
+            });
   }
 }

@@ -129,7 +129,9 @@ public final class Guard {
 
   /** Like {@link #grant(Grant.Request)}, for a request in the form that JavaScript gives it. */
   public Grant grant(JsonValue request) {
-    return new Grant(new GrantStatus(await(account.grant(request)), Spending.none()));
+    return new Grant(
+        new GrantStatus(
+            await(account.grant(request, (book, token) -> Task.done())), Spending.none()));
   }
 
   /** Ends a grant or a link, and all below it. Returns whether it was known to be active. */

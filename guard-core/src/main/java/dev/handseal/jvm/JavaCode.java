@@ -50,6 +50,9 @@ record JavaCode(
           denied("this tool needs a passkey, which only a page's request to a server can bring");
     } else if (arrival.asker != null) {
       refusal = arrival.asker.ask(confirmation);
+      if (refusal.isEmpty() && arrival.alsoAsksGuard && onConfirm != null) {
+        return Task.of(onConfirm.test(confirmation));
+      }
     } else if (onConfirm == null) {
       refusal =
           arrival.request == null

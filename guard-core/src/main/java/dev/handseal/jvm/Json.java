@@ -24,6 +24,7 @@ import java.io.InputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Moves between JSON text, Handseal's JSON values, and maps, lists, records and beans. */
@@ -100,8 +101,13 @@ public final class Json {
     if (value instanceof JsonValue json) {
       return json;
     }
+    return parse(text(value), limits);
+  }
+
+  /** Returns the value's JSON text, with every digit of its numbers. */
+  public static String text(Object value) {
     try {
-      return parse(BINDER.asString(value), limits);
+      return BINDER.asString(value);
     } catch (IOException | StackOverflowError notJson) {
       throw new BadInputException(
           "a " + value.getClass().getSimpleName() + " has no JSON form, or is nested too deep");
@@ -111,7 +117,9 @@ public final class Json {
   /** Returns the value as a record or bean, or with {@code Map.class} as maps and lists. */
   public static <T> T bind(JsonValue value, Class<T> type) {
     try {
-      return BINDER.beanFrom(type, value.toString());
+      return type.equals(Map.class)
+          ? type.cast(BINDER.mapFrom(value.toString()))
+          : BINDER.beanFrom(type, value.toString());
     } catch (IOException mismatch) {
       throw new BadInputException("the JSON does not fit " + type.getSimpleName());
     }

@@ -6,13 +6,21 @@ import dev.handseal.async.Task;
 import dev.handseal.json.JsonValue;
 import dev.handseal.port.Host;
 import dev.handseal.port.Parts;
+import dev.handseal.schema.Schema;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class JvmHost implements Host {
   static final SecureRandom RANDOM = new SecureRandom();
   public static final JvmHost DEFAULT = new JvmHost(JvmHost::secureId);
+
+  private static final DateTimeFormatter TIME =
+      new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
   private final Supplier<String> ids;
 
@@ -129,6 +140,35 @@ public final class JvmHost implements Host {
   @Override
   public <T> Task<T> confirm(Confirm<T> work) {
     return Task.start(work::run);
+  }
+
+  @Override
+  public <T> Task<T> cards(Parts.Cards<T> work) {
+    return Task.start(work::run);
+  }
+
+  @Override
+  public String toHex(String base64) {
+    return HexFormat.of().formatHex(Base64.getUrlDecoder().decode(base64));
+  }
+
+  @Override
+  public String fromHex(String hex) {
+    return base64(HexFormat.of().parseHex(hex));
+  }
+
+  @Override
+  public String timeText(double time) {
+    return TIME.format(Instant.ofEpochMilli((long) time));
+  }
+
+  @Override
+  public double time(String text) {
+    try {
+      return (double) OffsetDateTime.parse(text).toInstant().toEpochMilli();
+    } catch (DateTimeParseException | ArithmeticException noTime) {
+      return Double.NaN;
+    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.handseal.jvm;
 
+import dev.handseal.key.HexSigner;
 import dev.handseal.key.Identity;
 import dev.handseal.key.KeyText;
 import java.util.Arrays;
@@ -51,6 +52,11 @@ public final class KeyPair {
   /** Returns the name that this key signs under unless it is given another. */
   public String defaultId() {
     return Identity.defaultId(JvmHost.DEFAULT, publicKey);
+  }
+
+  /** Returns the signer of Glyph's documents. */
+  public HexSigner hexSigner() {
+    return new HexSigner(JvmHost.DEFAULT, JvmHost.DEFAULT.signer(privateKey), publicKey);
   }
 
   @Override

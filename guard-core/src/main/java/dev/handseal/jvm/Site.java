@@ -100,7 +100,7 @@ record Site(
               ? Grounds.of(account, call)
               : Task.start(() -> Task.of(RequestGrounds.of(account, request.get())))
                   .recover(RequestGrounds::unsigned);
-      return ceiling == null ? grounds : grounds.map(ceiling::over);
+      return (ceiling == null ? grounds : grounds.map(ceiling::over)).map(arrival::amend);
     }
 
     @Override

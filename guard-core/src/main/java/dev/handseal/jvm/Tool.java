@@ -41,6 +41,17 @@ public final class Tool {
     return new Builder(checked.name(), (JsonObject) row);
   }
 
+  /** Returns a builder that has this tool's terms and amount. */
+  public Builder toBuilder() {
+    Builder builder = from(json);
+    builder.amount = amount;
+    return builder;
+  }
+
+  public Handler handler() {
+    return handler;
+  }
+
   /** Describes a tool, step by step. {@link #handler} ends it. */
   public static final class Builder {
     private final String name;
@@ -61,6 +72,28 @@ public final class Tool {
       return set("inputSchema", Json.parse(schema));
     }
 
+    /**
+     * Sets the JSON Schema of the result, for the tool's card. Glyph's servlet also enforces it.
+     */
+    public Builder outputSchema(String schema) {
+      return set("outputSchema", Json.parse(schema));
+    }
+
+    /** Sets the card's {@code safe}, {@code caution} or {@code danger}, in place of a guess. */
+    public Builder riskTier(String tier) {
+      return annotate("riskTier", new JsonString(tier));
+    }
+
+    /** Says that what a call does can be undone. */
+    public Builder reversible() {
+      return annotate("reversible", JsonLiteral.TRUE);
+    }
+
+    /** Says that a call may be repeated with no further effect. */
+    public Builder idempotent() {
+      return annotate("idempotentHint", JsonLiteral.TRUE);
+    }
+
     /** Keeps the schema for agents to read, but checks no input against it. */
     public Builder withoutValidation() {
       return set("validate", JsonLiteral.FALSE);
@@ -68,7 +101,7 @@ public final class Tool {
 
     /** Marks the tool as one that only reads. Without a scope, such a tool needs no grant. */
     public Builder readOnly() {
-      return set("annotations", member("annotations").with("readOnlyHint", JsonLiteral.TRUE));
+      return annotate("readOnlyHint", JsonLiteral.TRUE);
     }
 
     /** Sets the scope that a grant must cover; {@code public} needs no grant. */
@@ -129,6 +162,10 @@ public final class Tool {
             "tool " + JsonString.quote(name) + ": an amount needs a limit that names its field");
       }
       return new Tool(this, handler);
+    }
+
+    private Builder annotate(String name, JsonValue value) {
+      return set("annotations", member("annotations").with(name, value));
     }
 
     private JsonObject member(String member) {

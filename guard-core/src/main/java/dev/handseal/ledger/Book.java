@@ -7,6 +7,7 @@ import dev.handseal.decision.Usage;
 import dev.handseal.grant.Spending;
 import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
+import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
@@ -18,6 +19,7 @@ import dev.handseal.receipt.Ending;
 import dev.handseal.receipt.Position;
 import dev.handseal.store.Change;
 import dev.handseal.store.Store;
+import dev.handseal.tool.Policy;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -205,6 +207,14 @@ public final class Book implements Usage {
   }
 
   @Override
+  public boolean reaches(Token root, Policy tool) {
+    JsonObject form = tool.form();
+    return form == null
+        || !(value(root.hash() + tool.definition().name()) instanceof JsonArray forms)
+        || forms.contains(form);
+  }
+
+  @Override
   public boolean holdsForgery() {
     return grants.holdsForgery;
   }
@@ -227,9 +237,12 @@ public final class Book implements Usage {
     return tally == null ? null : tally.value;
   }
 
-  /** Keeps a value for as long as the ledger, under a name that needs no escapes. */
+  /** Keeps a value for as long as the ledger. */
   public void keep(String name, JsonValue value) {
-    Tally tally = tally(name, "", Tally.NEVER);
+    keep(tally(name, "", Tally.NEVER), value);
+  }
+
+  public void keep(Tally tally, JsonValue value) {
     tally.value = value;
     write(tally);
   }

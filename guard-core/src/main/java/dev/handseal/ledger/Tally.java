@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One record beside a ledger's head: what has become of a grant, a presented link or a slice of the
- * site's ceiling, or a value that a server keeps for the account.
+ * site's ceiling, the forms of a tool that a grant is pinned to, or a value that a server keeps for
+ * the account.
  */
 public final class Tally {
   /** The expiry of what is never swept. */
@@ -64,9 +65,9 @@ public final class Tally {
   String text() {
     return (issued != null
             ? "{\"token\":" + issued.leaf().json().canonical()
-            : "{\"key\":\""
-                + key
-                + "\",\"id\":"
+            : "{\"key\":"
+                + new JsonString(key)
+                + ",\"id\":"
                 + new JsonString(id)
                 + ",\"until\":"
                 + JsonNumber.whole(until))

@@ -1,14 +1,11 @@
 package dev.handseal.manifest;
 
-import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.port.Crypto;
 import dev.handseal.tool.Definition;
 import dev.handseal.tool.Terms;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One tool's line in a manifest. */
@@ -39,15 +36,6 @@ public final class Entry {
         .text("method", tool.method())
         .text("digest", tool.digest(crypto, terms))
         .build();
-  }
-
-  /** Returns the entries for a tool table. */
-  public static JsonArray ofTable(Crypto crypto, JsonValue table) {
-    List<JsonValue> entries = new ArrayList<>();
-    for (Definition tool : Definition.table(table)) {
-      entries.add(of(crypto, tool));
-    }
-    return new JsonArray(entries);
   }
 
   String name() {

@@ -1,33 +1,72 @@
 package dev.handseal.manifest;
 
 import dev.handseal.async.Task;
-import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
+import dev.handseal.key.HexKey;
+import dev.handseal.key.KeyRing;
+import dev.handseal.key.ListedKey;
 import dev.handseal.key.VerifyingKey;
 import dev.handseal.manifest.VerifiedManifest.Verdict;
-import dev.handseal.port.Crypto;
+import dev.handseal.port.Host;
+import org.jspecify.annotations.Nullable;
 
 /** The public keys that an origin serves beside its manifest. */
 public final class KeysFile {
   public static final String PATH = "/.well-known/7h3-keys.json";
 
+  /** Where 7h3's other spelling is served. */
+  public static final String OTHER_PATH = "/.well-known/7h3-keys";
+
   private KeysFile() {}
 
-  /** Verifies the manifest under the listed key that its {@code keyId} names. */
+  public static JsonLimits limits() {
+    return JsonLimits.ofSize("the keys file", 1);
+  }
+
+  /**
+   * Verifies the manifest under the listed key that its {@code keyId} names.
+   *
+   * @param pinned if it is given, only this key and its successors count
+   */
   public static Task<Verdict> verify(
-      Crypto crypto, JsonValue manifest, JsonValue file, double now) {
-    String keyId = new Members("the manifest", manifest).text("keyId");
-    JsonArray keys = new Members("the keys file", file).array("keys");
-    for (int i = 0; i < keys.size(); i++) {
-      Members key = new Members("a key in the keys file", keys.get(i));
-      if (keyId.equals(key.json().text(key.has("keyId") ? "keyId" : "id"))) {
-        return key.flag("revoked", false) || key.whole("expires", Double.POSITIVE_INFINITY) <= now
-            ? Verdict.failed("key-revoked")
-            : VerifiedManifest.verify(
-                crypto, manifest, new VerifyingKey(crypto, key.text("publicKey")));
-      }
+      Host host,
+      JsonValue manifest,
+      KeyRing ring,
+      @Nullable HexKey pinned,
+      SiteMemory seen,
+      double now) {
+    Members members = new Members("the manifest", manifest);
+    ListedKey named = ring.named("" + members.json().text("keyId"), now);
+    if (pinned == null) {
+      return named == null
+          ? Verdict.failed(KeyRing.UNKNOWN)
+          : verifyUnder(host, members, named.key(), ring, seen, now);
     }
-    return Verdict.failed("unknown-key");
+    return (named == null
+            ? Task.of(false)
+            : ring.descends(named, key -> key.text().equals(pinned.text()), seen::bars))
+        .then(
+            follows ->
+                verifyUnder(
+                    host,
+                    members,
+                    follows && named != null ? named.key() : pinned,
+                    ring,
+                    seen,
+                    now));
+  }
+
+  private static Task<Verdict> verifyUnder(
+      Host host, Members manifest, HexKey key, KeyRing ring, SiteMemory seen, double now) {
+    String objection =
+        seen.isRevoked(key)
+            ? KeyRing.REVOKED
+            : ring.find(key) == null ? null : ring.objection(key, manifest.whole("issuedAt"), now);
+    return VerifiedManifest.verify(host, manifest.json(), new VerifyingKey(host, key.spki()), now)
+        .then(
+            verdict ->
+                verdict.ok() && objection != null ? Verdict.failed(objection) : Task.of(verdict));
   }
 }

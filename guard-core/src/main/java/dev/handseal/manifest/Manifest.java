@@ -3,8 +3,11 @@ package dev.handseal.manifest;
 import dev.handseal.BadInputException;
 import dev.handseal.Table;
 import dev.handseal.async.Task;
+import dev.handseal.card.Changes;
+import dev.handseal.card.SurfaceChanges;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLimits;
+import dev.handseal.json.JsonNumber;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
@@ -55,15 +58,35 @@ public final class Manifest {
     return JsonLimits.ofSize("the manifest", MAX_MIB);
   }
 
-  /** Signs the entries, in the order given. */
+  /** Signs a tool table, with the hash of each tool's contract. A life of 0 has no end. */
+  public static Task<JsonObject> signTable(
+      Crypto crypto, SigningKey key, String origin, JsonValue table, double now, double life) {
+    List<JsonValue> entries = new ArrayList<>();
+    List<JsonValue> contracts = new ArrayList<>();
+    for (Definition tool : Definition.table(table)) {
+      entries.add(Entry.of(crypto, tool));
+      contracts.add(new JsonString(Changes.contract(crypto, tool)));
+    }
+    return sign(crypto, key, origin, new JsonArray(entries), new JsonArray(contracts), now, life);
+  }
+
+  /** Signs the entries, in the order given. A life of 0 has no end. */
   public static Task<JsonObject> sign(
-      Crypto crypto, SigningKey key, String origin, JsonArray entries, double now) {
+      Crypto crypto,
+      SigningKey key,
+      String origin,
+      JsonArray entries,
+      @Nullable JsonArray contracts,
+      double now,
+      double life) {
     return key.sign(
             JsonObject.builder()
                 .text("version", VERSION)
                 .text("origin", origin)
                 .whole("issuedAt", now)
+                .put("expiresAt", life == 0 ? null : JsonNumber.whole(now + life))
                 .put("tools", entries)
+                .put("contracts", contracts)
                 .text("surfaceDigest", surfaceDigest(crypto, entries))
                 .build())
         // Read back, so that what no guard would accept is refused before it is deployed.
@@ -101,6 +124,35 @@ public final class Manifest {
     Entry exact = find(tool);
     List<Entry> variants = byName.get(tool.name());
     return exact != null || variants == null ? exact : variants.get(0);
+  }
+
+  /** Returns the entries, each with its {@code contract} if the manifest has those. */
+  public List<JsonObject> sheets() {
+    List<JsonValue> tools = new Members("the manifest", json).array("tools").items();
+    JsonArray contracts =
+        json.get("contracts") instanceof JsonArray all && all.size() == tools.size() ? all : null;
+    List<JsonObject> sheets = new ArrayList<>();
+    for (int i = 0; i < tools.size(); i++) {
+      JsonObject entry = (JsonObject) tools.get(i);
+      sheets.add(contracts == null ? entry : entry.with("contract", contracts.get(i)));
+    }
+    return sheets;
+  }
+
+  /** Returns how its tools differ from an earlier manifest's. */
+  public SurfaceChanges since(Manifest earlier) {
+    return new SurfaceChanges(earlier.sheetsByName(), sheetsByName(), Changes::ofEntries);
+  }
+
+  private Table<List<JsonObject>> sheetsByName() {
+    Table<List<JsonObject>> table = new Table<>();
+    for (JsonObject sheet : sheets()) {
+      List<JsonObject> variants = table.get("" + sheet.text("name"));
+      variants = variants == null ? new ArrayList<>() : variants;
+      variants.add(sheet);
+      table.put("" + sheet.text("name"), variants);
+    }
+    return table;
   }
 
   /** Compares live tools with the entries. A tool without a scope takes its entry's. */

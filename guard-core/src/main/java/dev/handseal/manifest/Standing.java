@@ -1,5 +1,6 @@
 package dev.handseal.manifest;
 
+import dev.handseal.ledger.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,13 @@ public record Standing(
 
   public static Standing verified(VerifiedManifest manifest) {
     return new Standing("verified", manifest, null);
+  }
+
+  /** Returns this standing, unless its manifest has expired since. */
+  public Standing at(Clock clock) {
+    return manifest != null && clock.now() >= manifest.expiresAt()
+        ? unavailable("the manifest has expired")
+        : this;
   }
 
   public static Standing unavailable(String problem) {

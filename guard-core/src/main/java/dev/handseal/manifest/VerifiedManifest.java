@@ -7,9 +7,11 @@ import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.key.VerifyingKey;
-import dev.handseal.port.Crypto;
+import dev.handseal.port.Host;
+import dev.handseal.port.Parts;
 import dev.handseal.tool.Definition;
-import java.util.function.Function;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A manifest whose signature has been checked. Only {@link #verify} makes one. */
@@ -17,8 +19,9 @@ public final class VerifiedManifest {
   /**
    * Whether a manifest holds. One of the two parts is null.
    *
-   * @param reason {@code surface-digest-mismatch} or {@code bad-signature}; with a keys file also
-   *     {@code unknown-key} or {@code key-revoked}
+   * @param reason {@code surface-digest-mismatch}, {@code bad-signature} or {@code
+   *     manifest-expired}; with a keys file also {@code unknown-key}, {@code key-revoked}, {@code
+   *     key-retired} or {@code key-not-yet-valid}
    */
   public record Verdict(@Nullable VerifiedManifest manifest, @Nullable String reason) {
     static Task<Verdict> failed(String reason) {
@@ -35,33 +38,48 @@ public final class VerifiedManifest {
     }
   }
 
+  private final Parts parts;
   private final Manifest entries;
   private final String origin;
 
-  /** A function, so that in a page its code comes with the part that verifies manifests. */
-  private final Function<Definition, @Nullable Entry> finder;
+  private final double issuedAt;
+  private final double expiresAt;
 
-  private VerifiedManifest(Manifest entries, String origin) {
-    this.entries = entries;
-    this.origin = origin;
-    this.finder = entries::find;
+  private VerifiedManifest(Host host, Members manifest) {
+    this.entries = new Manifest(host, manifest.json());
+    this.origin = manifest.text("origin");
+
+    this.issuedAt = manifest.whole("issuedAt");
+    this.expiresAt = manifest.whole("expiresAt", Double.POSITIVE_INFINITY);
+    this.parts = host;
   }
 
-  /** Checks the surface digest, then the signature. Throws for what is no manifest at all. */
-  public static Task<Verdict> verify(Crypto crypto, JsonValue value, VerifyingKey key) {
+  /**
+   * Checks the surface digest, the signature and the expiry. Throws for what is no manifest at all.
+   */
+  public static Task<Verdict> verify(Host host, JsonValue value, VerifyingKey key, double now) {
     Members manifest = new Members("the manifest", value);
-    String surface = Manifest.surfaceDigest(crypto, Manifest.tools(value));
+    String surface = Manifest.surfaceDigest(host, Manifest.tools(value));
     if (!surface.equals(manifest.json().text("surfaceDigest"))) {
       return Verdict.failed("surface-digest-mismatch");
     }
     return key.verify(manifest.json())
         .map(
-            signed ->
-                signed
-                    ? new Verdict(
-                        new VerifiedManifest(new Manifest(crypto, value), manifest.text("origin")),
-                        null)
-                    : new Verdict(null, "bad-signature"));
+            signed -> {
+              VerifiedManifest verified = signed ? new VerifiedManifest(host, manifest) : null;
+              return verified != null && now < verified.expiresAt
+                  ? new Verdict(verified, null)
+                  : new Verdict(null, signed ? "manifest-expired" : "bad-signature");
+            });
+  }
+
+  public double issuedAt() {
+    return issuedAt;
+  }
+
+  /** Returns when it expires, which may be infinity. */
+  public double expiresAt() {
+    return expiresAt;
   }
 
   public Manifest entries() {
@@ -70,7 +88,10 @@ public final class VerifiedManifest {
 
   /** Returns the entry that lists the tool as it stands, or null if it is unlisted or altered. */
   public @Nullable Entry find(Definition tool) {
-    return finder.apply(tool);
+    List<@Nullable Entry> found = new ArrayList<>();
+    // The part that verified this has been loaded, so the work is done at once.
+    parts.manifest(() -> Task.of(found.add(entries.find(tool))));
+    return found.isEmpty() ? null : found.get(0);
   }
 
   public String origin() {

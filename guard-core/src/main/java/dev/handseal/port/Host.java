@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A runtime: its cryptography, its pattern engine, its JSON parser and its way of taking turns. */
-public interface Host extends Crypto, Patterns, Parts {
+public interface Host extends Crypto, Patterns, Parts, Spelling {
   /** Parses JSON text, refusing a duplicate key. */
   JsonValue parse(String text);
 

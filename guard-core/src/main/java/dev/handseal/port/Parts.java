@@ -30,6 +30,12 @@ public interface Parts {
   @FunctionalInterface
   interface Manifest<T> extends Work<T> {}
 
+  /** Cards, and comparing a tool with the one that a grant was given for. */
+  @FunctionalInterface
+  interface Cards<T> extends Work<T> {}
+
+  <T> Task<T> cards(Cards<T> work);
+
   <T> Task<T> manifest(Manifest<T> work);
 
   <T> Task<T> chain(Chain<T> work);

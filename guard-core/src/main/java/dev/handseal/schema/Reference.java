@@ -5,11 +5,11 @@ import dev.handseal.json.Pointer;
 import org.jspecify.annotations.Nullable;
 
 /** A local {@code $ref}: a JSON Pointer (RFC 6901) in a URI fragment. */
-final class Reference {
+public final class Reference {
   private Reference() {}
 
   /** Returns the value that the reference names, or null if it is not local or names nothing. */
-  static @Nullable JsonValue resolve(JsonValue root, String reference) {
+  public static @Nullable JsonValue resolve(JsonValue root, String reference) {
     String path = reference.equals("#") || reference.startsWith("#/") ? decode(reference) : null;
     return path == null ? null : new Pointer(path.substring(1)).find(root);
   }

@@ -22,6 +22,7 @@ public final class Definition {
   private final @Nullable String title;
   private final String description;
   private final @Nullable JsonValue inputSchema;
+  private final @Nullable JsonValue outputSchema;
   private final @Nullable JsonValue annotations;
   private final Terms terms;
 
@@ -41,6 +42,7 @@ public final class Definition {
     description = described;
     title = json.text("title");
     inputSchema = present(json.get("inputSchema"));
+    outputSchema = present(json.get("outputSchema"));
     annotations = present(json.get("annotations"));
     if (annotations != null && !(annotations instanceof JsonObject)) {
       throw members.wrong("annotations", "an object");
@@ -89,6 +91,10 @@ public final class Definition {
     return inputSchema;
   }
 
+  public @Nullable JsonValue outputSchema() {
+    return outputSchema;
+  }
+
   public Terms terms() {
     return terms;
   }
@@ -98,7 +104,11 @@ public final class Definition {
   }
 
   public boolean hints(String annotation) {
-    return annotations instanceof JsonObject hints && JsonLiteral.isTrue(hints.get(annotation));
+    return JsonLiteral.isTrue(annotation(annotation));
+  }
+
+  public @Nullable JsonValue annotation(String name) {
+    return annotations instanceof JsonObject hints ? hints.get(name) : null;
   }
 
   /** Returns {@code READ} or {@code WRITE}. */
@@ -110,20 +120,25 @@ public final class Definition {
    * Returns 7h3's digest of this tool under the terms' scope, less the parts that they say vary.
    */
   public String digest(Crypto crypto, Terms effective) {
+    return crypto.sha256(
+        JsonObject.builder()
+            .orNull("annotations", annotations)
+            .text("description", description)
+            .orNull("inputSchema", fixedSchema(effective))
+            .text("name", name)
+            .text("scope", effective.scope())
+            .build()
+            .canonical());
+  }
+
+  /** Returns the input schema, less the parts that the terms say vary. */
+  public @Nullable JsonValue fixedSchema(Terms effective) {
     JsonValue fixed = inputSchema;
     JsonArray varies = effective.varies();
     for (int i = 0; fixed != null && varies != null && i < varies.size(); i++) {
       fixed = new Pointer(((JsonString) varies.get(i)).value()).blank(fixed);
     }
-    return crypto.sha256(
-        JsonObject.builder()
-            .orNull("annotations", annotations)
-            .text("description", description)
-            .orNull("inputSchema", fixed)
-            .text("name", name)
-            .text("scope", effective.scope())
-            .build()
-            .canonical());
+    return fixed;
   }
 
   /** Returns this tool as a row of a tool table, under the given terms. */
@@ -135,6 +150,7 @@ public final class Definition {
                 .text("title", title)
                 .text("description", description)
                 .put("inputSchema", inputSchema)
+                .put("outputSchema", outputSchema)
                 .put("annotations", annotations))
         .build();
   }

@@ -1,7 +1,7 @@
 package dev.handseal.tool;
 
-import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.schema.Fields;
 import org.jspecify.annotations.Nullable;
@@ -10,15 +10,21 @@ import org.jspecify.annotations.Nullable;
  * A tool as the decision sees it, with its own terms, the manifest's and the defaults combined.
  *
  * @param priced whether the site computes the amount, in place of reading it from the input
+ * @param form its row of the tool table, where grants are pinned to their tools
  */
 public record Policy(
-    Definition definition, String scope, Terms terms, Fields fields, boolean priced) {
+    Definition definition,
+    String scope,
+    Terms terms,
+    Fields fields,
+    boolean priced,
+    @Nullable JsonObject form) {
   public boolean isPublic() {
     return scope.equals(Terms.PUBLIC);
   }
 
   public boolean needsConfirmation() {
-    return JsonLiteral.isTrue(terms.confirm()) || needsPasskey();
+    return terms.needsConfirmation();
   }
 
   public boolean needsPasskey() {

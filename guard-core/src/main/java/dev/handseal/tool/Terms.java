@@ -52,6 +52,10 @@ public record Terms(
     return new Terms(scope, Limit.read(owner), confirm, varies);
   }
 
+  public boolean needsConfirmation() {
+    return confirm != null && !JsonLiteral.isFalse(confirm);
+  }
+
   /** Returns these terms, with this scope if they name none. */
   public Terms orScope(String fallback) {
     return or(new Terms(fallback, null, null, null));

@@ -83,6 +83,7 @@ class JsonTest {
         json("{'p':{'id':'a','cents':5},'v':[null]}"),
         Json.of(Map.of("p", new Payment("a", 5), "v", json("[null]"))));
     assertEquals(new Payment("a", 5), Json.bind(json("{'id':'a','cents':5}"), Payment.class));
+    assertEquals(Map.of("a", List.of(1)), Json.bind(json("{'a':[1]}"), Map.class));
   }
 
   @Test

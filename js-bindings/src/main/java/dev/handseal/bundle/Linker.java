@@ -29,6 +29,9 @@ import java.util.stream.Collectors;
 final class Linker {
   private static final String PART_INTERFACE = "Parts$";
 
+  /** The nodes of a function that is worth a copy. */
+  private static final int SMALL = 40;
+
   private final Program program;
   private final List<String> exports;
   private final Predicate<String> apart;
@@ -63,11 +66,29 @@ final class Linker {
                 .filter(name -> users.getOrDefault(name, 0) > 1 && !isPlainFunction(name))
                 .toList()));
     parts.values().forEach(part -> part.removeAll(main));
+    parts.forEach(this::copySmallFunctions);
     parts
         .keySet()
         .forEach(
             part ->
                 imports(part).stream().filter(name -> !shared.contains(name)).forEach(shared::add));
+  }
+
+  /**
+   * A function that the main piece shares takes a place in its list, and cannot be inlined there.
+   */
+  private void copySmallFunctions(String part, Set<String> own) {
+    for (boolean more = true; more; ) {
+      more =
+          own.addAll(
+              imports(part).stream()
+                  .filter(
+                      name ->
+                          isPlainFunction(name)
+                              && !name.startsWith("$")
+                              && Syntax.find(codeOf(name).get(0), node -> true).size() <= SMALL)
+                  .toList());
+    }
   }
 
   private boolean isPlainFunction(String name) {
@@ -114,7 +135,7 @@ final class Linker {
       bodies.add(creation.getSecondChild().getString());
       creation
           .getSecondChild()
-          .replaceWith(Syntax.expression("$entry('" + part + "', " + (bodies.size() - 1) + ")"));
+          .replaceWith(Syntax.expression("$rt_entry('" + part + "', " + (bodies.size() - 1) + ")"));
     }
   }
 
@@ -150,7 +171,11 @@ final class Linker {
     used.add("$rt_metadata");
     parts.getOrDefault(part, Set.of()).forEach(name -> used.addAll(names(codeOf(name))));
     return program.declarations.keySet().stream()
-        .filter(name -> main.contains(name) && used.contains(name))
+        .filter(
+            name ->
+                main.contains(name)
+                    && used.contains(name)
+                    && !parts.getOrDefault(part, Set.of()).contains(name))
         .toList();
   }
 
@@ -162,9 +187,10 @@ final class Linker {
   String mainPiece() {
     StringBuilder out = new StringBuilder("function() {\n");
     if (!parts.isEmpty()) {
-      out.append("let $parts = {}, $entry = (part, i) => lambda => $parts[part][i](lambda);\n");
+      out.append(
+          "let $rt_parts = {}, $rt_entry = (part, i) => lambda => $rt_parts[part][i](lambda);\n");
     }
-    declare(out, main);
+    declare(out, main, List.of());
     program.setUp.forEach(statement -> out.append(Syntax.statement(statement)));
     out.append("$rt_metadata([").append(classTable(main)).append("]);\n");
     program.start.forEach(statement -> out.append(Syntax.statement(statement)));
@@ -176,7 +202,7 @@ final class Linker {
           shared.stream()
               .map(name -> reassigned.contains(name) ? "() => " + name : name)
               .collect(Collectors.joining(", "));
-      out.append("link: (name, part) => $parts[name] = part([" + list + "], $entry)");
+      out.append("link: (name, part) => $rt_parts[name] = part([" + list + "], $rt_entry)");
     }
     return out.append("};\n}").toString();
   }
@@ -185,21 +211,10 @@ final class Linker {
   String part(String part) {
     Set<String> own = parts.getOrDefault(part, Set.of());
     List<String> imports = imports(part);
-    for (String name : own) {
-      for (Node code : codeOf(name)) {
-        Syntax.find(
-                code,
-                use ->
-                    use.isName()
-                        && reassigned.contains(use.getString())
-                        && imports.contains(use.getString()))
-            .forEach(Linker::readThroughFunction);
-      }
-    }
-    StringBuilder out = new StringBuilder("function($main, $entry) {\n");
+    StringBuilder out = new StringBuilder("function($rt_main, $rt_entry) {\n");
     imports.forEach(
-        name -> out.append("let " + name + " = $main[" + shared.indexOf(name) + "];\n"));
-    declare(out, own);
+        name -> out.append("let " + name + " = $rt_main[" + shared.indexOf(name) + "];\n"));
+    declare(out, own, imports.stream().filter(reassigned::contains).toList());
     out.append("$rt_metadata([").append(classTable(own)).append("]);\n");
     return out + "return [" + String.join(", ", entries.getOrDefault(part, List.of())) + "];\n}";
   }
@@ -212,13 +227,16 @@ final class Linker {
   }
 
   /** Plain functions may stand in any order. Those of like length are alike, which gzip rewards. */
-  private void declare(StringBuilder out, Set<String> names) {
+  private void declare(StringBuilder out, Set<String> names, List<String> readThrough) {
     List<String> functions = new ArrayList<>();
     List<String> others = new ArrayList<>();
     program.declarations.forEach(
         (name, statement) -> {
           if (names.contains(name)) {
-            (isPlainFunction(name) ? functions : others).add(Syntax.statement(statement) + "\n");
+            Node copy = statement.cloneTree();
+            Syntax.find(copy, use -> use.isName() && readThrough.contains(use.getString()))
+                .forEach(Linker::readThroughFunction);
+            (isPlainFunction(name) ? functions : others).add(Syntax.statement(copy) + "\n");
           }
         });
     functions.sort(Comparator.comparingInt(code -> code.replaceAll("[\\w$]+\\s*", "x").length()));

@@ -3,9 +3,20 @@ package dev.handseal.bundle;
 import com.google.javascript.rhino.IR;
 import com.google.javascript.rhino.Node;
 import com.google.javascript.rhino.Token;
+import java.util.List;
 
 /** Puts the functions of {@code runtime.js} in the place of TeaVM's own. */
 final class Support {
+  private static final List<String> CONSTANTS =
+      List.of(
+          "jl_Integer",
+          "jl_Boolean",
+          "jl_Double",
+          "jl_Character",
+          "dhj_JsonLiteral",
+          "dhd_Reason",
+          "dhw_Exports");
+
   private Support() {}
 
   static void replace(Program program, String source) {
@@ -28,6 +39,7 @@ final class Support {
       check.addChildToBack(IR.getprop(check.getLastChild().detach(), "length"));
     }
     NullChecks.drop(program);
+    initializeAtStart(program);
     for (Node call : program.find(Support::isEmptySuperCall)) {
       call.getParent().detach();
     }
@@ -53,6 +65,22 @@ final class Support {
     // The error class that only TeaVM's own $rt_fillNativeException uses.
     program.setUp.removeIf(
         statement -> !Syntax.find(statement, node -> node.matchesName("JavaError")).isEmpty());
+  }
+
+  /** These classes only make constants, and every page needs them: no use has to ask for that. */
+  private static void initializeAtStart(Program program) {
+    for (String type : CONSTANTS) {
+      String initializer = type + "_$callClinit";
+      List<Node> calls = program.find(node -> Syntax.isCallTo(node, initializer));
+      for (Node call : calls) {
+        Syntax.require(call.getParent().isExprResult(), initializer + " to be a statement");
+        call.getParent().detach();
+      }
+      if (!calls.isEmpty()) {
+        program.declare(initializer, "0");
+        program.start.add(IR.exprResult(Syntax.expression(type + "__clinit_()")));
+      }
+    }
   }
 
   private static boolean isEmptySuperCall(Node node) {

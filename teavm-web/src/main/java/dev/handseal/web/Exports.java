@@ -1,6 +1,7 @@
 package dev.handseal.web;
 
 import dev.handseal.output.Spotlight;
+import dev.handseal.web.guard.CardFunctions;
 import dev.handseal.web.guard.Cleaning;
 import dev.handseal.web.guard.Functions;
 import dev.handseal.web.guard.Holding;
@@ -46,6 +47,14 @@ public final class Exports {
         (name, a, b, c) ->
             Bridge.awaitAll(a, b, c)
                 .then(all -> host.parts.audit(() -> new Functions(host).call(name, all.js))));
+    Bridge.defineAll(
+        api,
+        "signCard verifyCard diffCards diffManifests checkCard approveCard revokeCard signUpdate verifyUpdate",
+        (name, a, b, c) ->
+            host.cards(
+                () ->
+                    Bridge.awaitAll(a, b, c)
+                        .then(all -> new CardFunctions(host).call(name, all.js))));
     Bridge.defineAll(
         api,
         "delegate prove",

@@ -7,8 +7,11 @@ import org.teavm.jso.JSObject;
 
 /** A guard's way to the visitor. */
 public interface Consent {
-  /** Asks for a grant that a refused call lacked, and returns what to tell the agent. */
-  String request(Policy tool, JSObject input);
+  /**
+   * Asks for a grant that a refused call lacked, or shows how its tool has changed, and returns
+   * what to tell the agent.
+   */
+  String request(Policy tool, JSObject input, boolean changed);
 
   Task<Boolean> confirm(Question question);
 

@@ -122,7 +122,10 @@ public final class Functions {
 
   private Task<Value> verifyManifest(JSObject manifest, JSObject publicKey) {
     return VerifiedManifest.verify(
-            host, JsJson.document(manifest, Manifest.limits()), key(publicKey))
+            host,
+            JsJson.document(manifest, Manifest.limits()),
+            key(publicKey),
+            Options.systemTime())
         .map(verdict -> Value.of(verdict.json()));
   }
 
@@ -145,12 +148,19 @@ public final class Functions {
 
   private Task<Value> signManifest(JSObject value) {
     Members request =
-        JsJson.options("signManifest's request", value, "origin entries privateKey keyId", "");
+        JsJson.options(
+            "signManifest's request", value, "origin entries privateKey keyId ttlMs", "");
     SigningKey key =
         new SigningKey(
             request.text("keyId"), host.signer(KeyText.privateKey(request.text("privateKey"))));
     return Manifest.sign(
-            host, key, request.text("origin"), request.array("entries"), Options.systemTime())
+            host,
+            key,
+            request.text("origin"),
+            request.array("entries"),
+            null,
+            Options.systemTime(),
+            request.whole("ttlMs", 0))
         .map(Value::of);
   }
 

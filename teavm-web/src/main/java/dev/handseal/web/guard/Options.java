@@ -8,7 +8,6 @@ import dev.handseal.json.Members;
 import dev.handseal.json.Words;
 import dev.handseal.key.Identity;
 import dev.handseal.key.KeyText;
-import dev.handseal.key.VerifyingKey;
 import dev.handseal.ledger.Clock;
 import dev.handseal.ledger.Setting;
 import dev.handseal.ledger.Trust;
@@ -57,7 +56,8 @@ public final class Options {
     choice(options, "engine", "js");
     choice(options, "algorithm", "Ed25519");
     boolean observe = "observe".equals(choice(options, "mode", "enforce observe"));
-    manner = new Manner(observe, options.flag("sanitize", true), options.flag("spotlight", false));
+    manner =
+        new Manner(observe, options.flag("sanitize", true), options.flag("spotlight", false), true);
     confirmWait = options.whole("confirmWaitMs", -1);
     this.host = host;
     account =
@@ -114,7 +114,7 @@ public final class Options {
     Setting site = new Setting(host, setting.store(), setting.clock(), origin, setting.trust());
     manifest =
         new PublishedManifest(
-                site, new WebFetcher(), pinned == null ? null : new VerifyingKey(host, pinned))
+                site, new WebFetcher(), pinned == null ? null : KeyText.publicKey(pinned))
             ::fetch;
   }
 

@@ -59,6 +59,7 @@ public final class ToolSource {
         .put("title", data("title"))
         .put("description", data("description"))
         .put("inputSchema", data("inputSchema"))
+        .put("outputSchema", data("outputSchema"))
         .put("annotations", data("annotations"))
         .put("scope", ours(Js.isString(get("scope"))) ? data("scope") : null)
         .put("confirm", confirm())

@@ -6,6 +6,7 @@ import static dev.handseal.web.js.Bridge.defineAll;
 import dev.handseal.BadInputException;
 import dev.handseal.account.Account;
 import dev.handseal.async.Task;
+import dev.handseal.decision.Reason;
 import dev.handseal.grant.GrantRequest;
 import dev.handseal.grant.Token;
 import dev.handseal.guard.Gate;
@@ -64,6 +65,7 @@ public final class WebGuard {
           connected |= method.equals("connect");
           return toServer(method, a);
         });
+    defineAll(api, "cards changedTools acceptChange", (method, a, b, c) -> onCards(method, a));
     define(api, "on", (self, first, second, c) -> listeners.add(first, second));
     define(api, "setOnConfirm", (self, function, b, c) -> setOnConfirm(function));
     JSObject receipts = Js.object();
@@ -82,7 +84,7 @@ public final class WebGuard {
       return registerTool(a, b);
     }
     if (method.equals("grant")) {
-      return account().grant(JsJson.request(a)).map(token -> Value.of(token.json()));
+      return gate.grant(account(), JsJson.request(a)).map(token -> Value.of(token.json()));
     }
     if (method.equals("setAccount")) {
       return setAccount(a);
@@ -112,6 +114,12 @@ public final class WebGuard {
     Account account = account();
     return host.parts.audit(
         () -> new Reports(host, gate, account, options.seen).call(method, argument));
+  }
+
+  /** Runs one of the methods that deal with cards and changed tools. */
+  public Task<Value> onCards(String method, JSObject argument) {
+    Account account = account();
+    return host.cards(() -> CardFunctions.call(method, gate, account, argument));
   }
 
   public Account account() {
@@ -213,7 +221,9 @@ public final class WebGuard {
                             && refused.reason().wantsGrant()
                             && refused.hint().equals(refused.reason().hint())
                             && !call.cancelled()
-                        ? refused.withHint(consent.request(tool.policy(), input))
+                        ? refused.withHint(
+                            consent.request(
+                                tool.policy(), input, refused.reason() == Reason.TOOL_CHANGED))
                         : refused)
                     .json());
           }

@@ -38,6 +38,12 @@ final class Bytes {
               + "return bytes;")
   static native JSObject fromBase64(String text);
 
+  @JSBody(
+      params = "text",
+      script =
+          "return Uint8Array.from(text.match(/../g), function(b) { return parseInt(b, 16); });")
+  static native JSObject fromHex(String text);
+
   /** Both DER forms of an Ed25519 key end with its 32 bytes. */
   @JSBody(params = "der", script = "return der.subarray(der.length - 32);")
   static native JSObject rawKey(JSObject der);

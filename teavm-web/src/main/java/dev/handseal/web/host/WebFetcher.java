@@ -22,7 +22,7 @@ public final class WebFetcher implements PublishedManifest.Fetcher {
             response -> {
               int status = (int) Js.number(Js.get(response.js, "status"));
               return (status == 200 ? body(response.js, limits) : Task.of(""))
-                  .map(text -> new Response(status, text));
+                  .map(text -> new Response(path, status, text));
             })
         .then(
             Task::of,

@@ -4,10 +4,12 @@ import dev.handseal.async.Task;
 import dev.handseal.json.JsonValue;
 import dev.handseal.port.Host;
 import dev.handseal.port.Parts;
+import dev.handseal.schema.Schema;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
@@ -112,6 +114,41 @@ public final class WebHost implements Host {
   public <T> Task<T> confirm(Confirm<T> work) {
     return parts.run("confirm", work);
   }
+
+  @Override
+  public <T> Task<T> cards(Parts.Cards<T> work) {
+    return parts.run("cards", work);
+  }
+
+  @Override
+  public String toHex(String base64) {
+    return Bytes.hex(Bytes.fromBase64(base64));
+  }
+
+  @Override
+  public String fromHex(String hex) {
+    return Bytes.base64(Bytes.fromHex(hex));
+  }
+
+  @Override
+  public String timeText(double time) {
+    return isoText(time);
+  }
+
+  @Override
+  public double time(String text) {
+    return parseTime(text);
+  }
+
+  @JSBody(params = "time", script = "return new Date(time).toISOString();")
+  private static native String isoText(double time);
+
+  /** Left to itself, {@code Date.parse} finds a date in nearly any text. */
+  @JSBody(
+      params = "text",
+      script =
+          "return /^\\d{4}-\\d\\d-\\d\\dT[\\d:.]+(Z|[+-]\\d\\d:\\d\\d)$/i.test(text) ? Date.parse(text) : NaN;")
+  private static native double parseTime(String text);
 
   @Override
   public <T> T exclusively(Object owner, Supplier<T> work) {

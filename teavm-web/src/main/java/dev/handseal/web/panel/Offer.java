@@ -44,7 +44,7 @@ final class Offer {
     maxMinutes = guard.accountName().isEmpty() ? MAX_MINUTES_WITHOUT_ACCOUNT : Integer.MAX_VALUE;
     title = words.of(asked ? "requestTitle" : "giveTitle", tool.definition().name());
     Dom.add(card, "h3", "", title);
-    Cards.describe(card, tool);
+    Cards.describe(card, words, tool);
     boolean reads = tool.definition().readOnly();
     String others = othersInScope(guard);
     Dom.add(

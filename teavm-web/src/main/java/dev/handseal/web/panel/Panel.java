@@ -1,6 +1,7 @@
 package dev.handseal.web.panel;
 
 import dev.handseal.Table;
+import dev.handseal.account.Account;
 import dev.handseal.async.Task;
 import dev.handseal.grant.Token;
 import dev.handseal.guard.GuardedTool;
@@ -37,6 +38,9 @@ public final class Panel implements Offer.Answers {
   /** By scope and method, which is what a grant would cover, so repeated requests merge. */
   private final Table<Offer> offers = new Table<>();
 
+  /** By tool, the cards that show a change. */
+  private final Table<Review> reviews = new Table<>();
+
   /** Whether it opened by itself, and so shows only what it asks, and closes after. */
   private boolean openedToAsk;
 
@@ -71,7 +75,7 @@ public final class Panel implements Offer.Answers {
 
   /** Shows only the button that opens it. */
   public Task<Boolean> offerItself() {
-    shell.attach(prompts.size() + offers.size());
+    shell.attach(waiting());
     Js.set(detailsButton, "textContent", Js.of(words.of("details")));
     Dom.hide(detailsButton, !openedToAsk);
     Dom.hide(details, openedToAsk);
@@ -94,6 +98,60 @@ public final class Panel implements Offer.Answers {
     return Task.done();
   }
 
+  /**
+   * Shows how a tool has changed. A card that is up stays as it is, and accepts only what it shows.
+   */
+  public Task<Boolean> review(Policy tool) {
+    String name = tool.definition().name();
+    Account account = guard.account();
+    return guard
+        .onCards("changedTools", Js.undefined())
+        .map(
+            all -> {
+              for (int i = 0; i < Js.length(all.js); i++) {
+                JSObject changed = Js.at(all.js, i);
+                if (Js.text(Js.get(changed, "tool")).equals(name)
+                    && !reviews.has(name)
+                    && account.equals(guard.account())) {
+                  addReview(tool, changed);
+                }
+              }
+              return true;
+            });
+  }
+
+  private void addReview(Policy tool, JSObject changed) {
+    String name = tool.definition().name();
+    Review review =
+        new Review(
+            words,
+            tool,
+            changed,
+            () -> {
+              report(guard.onCards("acceptChange", Js.get(changed, "id")));
+              removeReview(name);
+            },
+            () -> {
+              memory.decline(guard.accountName(), tool.scope());
+              removeReview(name);
+            });
+    reviews.put(name, review);
+    Dom.append(asks, review.card);
+    ask(review.title);
+  }
+
+  private void removeReview(String tool) {
+    Review review = reviews.get(tool);
+    if (review != null) {
+      reviews.remove(tool);
+      answered(review.card);
+    }
+  }
+
+  private int waiting() {
+    return prompts.size() + offers.size() + reviews.size();
+  }
+
   /** Queues a question, and gives the visitor's answer. */
   public Task<Boolean> confirm(Question question) {
     Task<Boolean> answer = prompts.add(question);
@@ -106,6 +164,9 @@ public final class Panel implements Offer.Answers {
     prompts.denyAll();
     for (Offer offer : offers.values()) {
       remove(offer);
+    }
+    for (String tool : reviews.keys()) {
+      removeReview(tool);
     }
     overview.clear();
     planRedraw(0);
@@ -125,7 +186,7 @@ public final class Panel implements Offer.Answers {
       }
     }
     memory.granted(draft.expiresAt());
-    report(guard.account().grant(request));
+    report(guard.gate.grant(guard.account(), request));
   }
 
   @Override
@@ -158,7 +219,7 @@ public final class Panel implements Offer.Answers {
     if (hadFocus) {
       Dom.call(shell.dialog, "focus");
     }
-    if (openedToAsk && prompts.size() == 0 && offers.size() == 0) {
+    if (openedToAsk && waiting() == 0) {
       shell.close();
     }
     offerItself();

@@ -35,14 +35,15 @@ final class Style {
       .field{display:grid;flex:1;gap:2px;min-width:0}
       .soft,.field span{color:var(--soft);font-size:13px}
       .description{max-height:5.8em;overflow:auto}
-      .alert{color:var(--accent);font-weight:600}
+      .risk{font-weight:600}
+      .alert,[data-risk=danger]{color:var(--accent);font-weight:600}
       button,.control{min-height:36px;padding:6px 12px;border:1px solid var(--line);border-radius:calc(var(--radius)*.6);
       background:var(--wash);color:inherit;font:inherit}
       button{flex:none;cursor:pointer;font-weight:600}
       button:disabled{opacity:.5;cursor:default}
       [data-action=details]{margin-bottom:12px}
       .control{width:100%;border-color:var(--soft);background:var(--bg)}
-      [data-action=allow],[data-action=approve]{background:var(--accent);color:var(--bg);border-color:transparent}
+      [data-action=allow],[data-action=accept-change],[data-action=approve]{background:var(--accent);color:var(--bg);border-color:transparent}
       :is(button,.control,[tabindex="0"]):focus-visible{outline:2px solid var(--ink);outline-offset:2px}
       .input{max-height:200px;overflow:auto;padding:8px;border-radius:6px;background:var(--wash);
       font:13px/1.4 ui-monospace,monospace;white-space:pre-wrap;direction:ltr}

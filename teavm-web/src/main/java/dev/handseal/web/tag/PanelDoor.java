@@ -43,12 +43,17 @@ final class PanelDoor implements Consent {
   }
 
   @Override
-  public String request(Policy tool, JSObject input) {
+  public String request(Policy tool, JSObject input, boolean changed) {
     if (memory.hasDeclined(guard.accountName(), tool.scope())) {
       return "The visitor has declined. Do not call again unless they ask you to.";
     }
     int asOf = accountChanges;
-    report(parts.panel(() -> asOf == accountChanges ? panel().request(tool, input) : Task.done()));
+    report(
+        parts.panel(
+            () ->
+                asOf != accountChanges
+                    ? Task.done()
+                    : changed ? panel().review(tool) : panel().request(tool, input)));
     return "The visitor has been asked for access. Call again once they have granted it.";
   }
 

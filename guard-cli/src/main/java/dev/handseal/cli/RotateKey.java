@@ -1,0 +1,76 @@
+package dev.handseal.cli;
+
+import static dev.handseal.jvm.JvmHost.await;
+
+import dev.handseal.BadInputException;
+import dev.handseal.jvm.Json;
+import dev.handseal.jvm.JvmHost;
+import dev.handseal.jvm.KeyPair;
+import dev.handseal.jvm.WholeFile;
+import dev.handseal.key.HexSigner;
+import dev.handseal.key.KeyRing;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "rotate",
+    description = "Makes a new key, and lists it as the current one's successor.")
+@SuppressWarnings("NullAway.Init")
+final class RotateKey implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(paramLabel = "SITE_OR_KEYS", description = "The site's folder, or a keys file.")
+  Path target;
+
+  @Option(
+      names = "--key",
+      required = true,
+      paramLabel = "FILE",
+      description = "The current private key.")
+  Path keyFile;
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      description = "Where to write the new origin.key.")
+  Path folder;
+
+  @Override
+  public Integer call() throws IOException {
+    Path file = KeyFiles.locate(target);
+    if (!Files.exists(file) && !target.toString().endsWith(".json")) {
+      throw new BadInputException(
+          file + ": no such file. To start a keys file, name one that ends in .json");
+    }
+    HexSigner current = KeyFiles.privateKey(keyFile).hexSigner();
+    KeyPair next = KeyPair.generate();
+    double now = KeyFiles.now();
+    KeyRing before =
+        Files.exists(file)
+            ? KeyFiles.read(file)
+            : KeyRing.empty(JvmHost.DEFAULT).including(current.key(), now);
+    KeyRing after =
+        Inputs.from(file, () -> await(before.rotate(current, next.hexSigner().key(), now)));
+    // The key goes first: a succession to a key that was lost would end the line.
+    Path written = KeyFiles.create(folder, next);
+    WholeFile.replace(file, Json.pretty(after.json()));
+    spec.commandLine()
+        .getErr()
+        .println(
+            "Wrote "
+                + written
+                + " and "
+                + file
+                + ". Sign with the new key from now on. Its public key:");
+    spec.commandLine().getOut().println(next.publicKey());
+    return Handseal.HOLDS;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.handseal.glyph.client;
+
+import static dev.handseal.jvm.JvmHost.await;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.handseal.card.Card;
+import dev.handseal.card.VerifiedCard;
+import dev.handseal.glyph.Http;
+import dev.handseal.glyph.Wire;
+import dev.handseal.jvm.Cards;
+import dev.handseal.jvm.JvmHost;
+import dev.handseal.key.Registry;
+import dev.handseal.tool.Definition;
+import java.io.IOException;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** What a server offers: its cards and its keys, verified, and kept for as long as is safe. */
+final class Offers {
+  private static final long UNPUBLISHED_LIFE_MS = 60_000;
+
+  /**
+   * A card as it was fetched.
+   *
+   * @param mark given by a server that runs a call only under the card that it names
+   */
+  record Offer(VerifiedCard.Verdict verdict, @Nullable String mark) {}
+
+  private record Keys(@Nullable Registry registry, long until) {}
+
+  private final Requests requests;
+  private final Clock clock;
+  private final Cache<String, Offer> cards =
+      Caffeine.newBuilder().maximumSize(Definition.MAX_TOOLS).build();
+  private volatile @Nullable Keys keys;
+
+  /** Kept, so that taking a registry away does not undo its revocations. */
+  private volatile @Nullable Registry latest;
+
+  Offers(Requests requests, Clock clock) {
+    this.requests = requests;
+    this.clock = clock;
+  }
+
+  /** Returns the card that a call would run under. */
+  Offer current(String tool) throws IOException, InterruptedException {
+    Offer known = cards.getIfPresent(tool);
+    return known != null && known.mark != null ? known : fetch(tool);
+  }
+
+  Offer fetch(String tool) throws IOException, InterruptedException {
+    Offer known = cards.asMap().remove(tool);
+    Http.Answer answer = requests.get(Wire.path(tool));
+    Card card = Cards.read(answer.json());
+    if (!card.name().equals(tool)) {
+      throw new Rejected(tool, "other-tool", "the server sent another tool's card");
+    }
+    VerifiedCard earlier = known == null ? null : known.verdict.card();
+    boolean same = earlier != null && earlier.card().json().equals(card.json());
+    if (known != null && !same) {
+      // A new card may be the first sign of a new key.
+      keys = null;
+    }
+    Offer offer =
+        new Offer(
+            known != null && same
+                ? known.verdict
+                : await(VerifiedCard.verify(JvmHost.DEFAULT, card)),
+            answer.headers().firstValue(Wire.CARD_HEADER).orElse(null));
+    cards.put(tool, offer);
+    return offer;
+  }
+
+  void forget(String tool) {
+    cards.invalidate(tool);
+    keys = null;
+  }
+
+  /** Returns the server's registry, or null if it has never had one. */
+  @Nullable Registry registry() throws IOException, InterruptedException {
+    Keys known = keys;
+    if (known == null || clock.millis() >= known.until) {
+      Registry found =
+          requests
+              .find("/keys")
+              .map(json -> await(Registry.verify(JvmHost.DEFAULT, json)))
+              .orElse(latest);
+      latest = found;
+      known =
+          new Keys(
+              found, clock.millis() + (found == null ? UNPUBLISHED_LIFE_MS : (long) found.life()));
+      keys = known;
+    }
+    return known.registry;
+  }
+}

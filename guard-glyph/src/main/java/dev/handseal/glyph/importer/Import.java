@@ -1,0 +1,206 @@
+package dev.handseal.glyph.importer;
+
+import dev.handseal.BadInputException;
+import dev.handseal.card.Card;
+import dev.handseal.card.Carding;
+import dev.handseal.card.Risk;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
+import dev.handseal.jvm.Inert;
+import dev.handseal.jvm.Json;
+import dev.handseal.jvm.JvmHost;
+import dev.handseal.schema.Schema;
+import dev.handseal.tool.Definition;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tools that an importer made, the way to each one's upstream, and what it had to skip. */
+public final class Import {
+  static final String VERSION = "handseal-import/1";
+
+  /** Something that was not imported. */
+  public record Skipped(String name, String why) {}
+
+  /**
+   * One tool.
+   *
+   * @param tool its row of a tool table
+   * @param details what its card says beyond that
+   * @param source the name of its upstream
+   * @param call what the upstream needs in order to call it
+   */
+  record Item(JsonObject tool, JsonObject details, String source, JsonObject call) {
+    String name() {
+      return "" + tool.text("name");
+    }
+
+    Card card() {
+      return Carding.draft(
+          JvmHost.DEFAULT, new Definition(tool), new Members("a card", details), 0);
+    }
+  }
+
+  final Map<String, JsonObject> sources = new LinkedHashMap<>();
+  final Map<String, Item> items = new LinkedHashMap<>();
+  private final List<Skipped> skipped = new ArrayList<>();
+
+  Import() {}
+
+  /** Returns whether a document claims to be an import. */
+  public static boolean isOne(JsonValue json) {
+    return json instanceof JsonObject object
+        && String.valueOf(object.text("version")).startsWith("handseal-import/");
+  }
+
+  /** Reads what {@link #json} wrote. */
+  public static Import read(JsonValue json) {
+    Members file = new Members("the import", json).version(VERSION);
+    Import read = new Import();
+    Members sources = file.object("sources");
+    for (int i = 0; i < sources.json().size(); i++) {
+      read.sources.put(sources.json().name(i), sources.object(sources.json().name(i)).json());
+    }
+    for (JsonValue value : file.array("tools").items()) {
+      Members item = new Members("an imported tool", value).only("tool details source call");
+      if (!sources.has(item.text("source"))) {
+        throw item.wrong("source", "the name of one of the sources");
+      }
+      read.put(
+          new Item(
+              item.object("tool").json(),
+              item.object("details").json(),
+              item.text("source"),
+              item.object("call").json()));
+    }
+    for (JsonValue value : file.array("skipped").items()) {
+      Members skip = new Members("a skipped tool", value);
+      read.skip(skip.text("name"), skip.text("why"));
+    }
+    return read;
+  }
+
+  /** Adds a tool, or notes why it cannot be served. */
+  void add(String upstreamName, Supplier<Item> made) {
+    try {
+      put(made.get());
+    } catch (BadInputException unfit) {
+      skip(upstreamName, "" + unfit.getMessage());
+    }
+  }
+
+  private void put(Item item) {
+    Card card = item.card();
+    for (String side : List.of("input", "output")) {
+      try {
+        new Schema(Objects.requireNonNull(card.json().get(side)), JvmHost.DEFAULT, true);
+      } catch (BadInputException unsupported) {
+        throw new BadInputException(
+            "its " + side + " schema cannot be judged: " + unsupported.getMessage());
+      }
+    }
+    Definition.checkCount(items.size() + 1);
+    if (items.putIfAbsent(item.name(), item) != null) {
+      throw new BadInputException("another tool has the name " + JsonString.quote(item.name()));
+    }
+  }
+
+  void skip(String name, String why) {
+    skipped.add(new Skipped(name.isEmpty() ? "(no name)" : name, why));
+  }
+
+  /**
+   * Returns a row for Glyph's adapters: the name in kebab case, confirmation for the tier danger,
+   * and no text that a reviewer could not see.
+   */
+  static JsonObject row(
+      String name,
+      String intent,
+      JsonObject annotations,
+      JsonValue input,
+      @Nullable JsonValue output) {
+    String kebab = Risk.kebab(name);
+    if (kebab.isEmpty()) {
+      throw new BadInputException("its name has no ASCII letter or digit");
+    }
+    JsonObject row =
+        JsonObject.builder()
+            .text("name", kebab)
+            .text("description", intent)
+            .text("scope", "tools/" + kebab)
+            .flag("confirm", "danger".equals(annotations.text("riskTier")))
+            .put("annotations", annotations)
+            .put("inputSchema", input)
+            .put("outputSchema", output)
+            .build();
+    return (JsonObject) Inert.sanitize(row).value();
+  }
+
+  static JsonObject details(String provider, List<String> tags, String code, String failure) {
+    return (JsonObject)
+        Inert.sanitize(
+                JsonObject.builder()
+                    .text("provider", provider)
+                    .put("tags", Json.of(tags))
+                    .list(
+                        "failureModes",
+                        List.of(
+                            JsonObject.builder()
+                                .text("code", code)
+                                .text("description", failure)
+                                .build()))
+                    .build())
+            .value();
+  }
+
+  /** Returns the tools' cards, which a server will sign. */
+  public List<Card> cards() {
+    return items.values().stream().map(Item::card).toList();
+  }
+
+  /** Returns the addresses that calls go to, and with them any credentials. */
+  public List<String> addresses() {
+    return sources.values().stream()
+        .flatMap(source -> Stream.ofNullable(source.text("url")))
+        .toList();
+  }
+
+  public List<Skipped> skipped() {
+    return List.copyOf(skipped);
+  }
+
+  public JsonObject json() {
+    JsonObject.Builder upstreams = JsonObject.builder();
+    sources.forEach(upstreams::put);
+    return JsonObject.builder()
+        .text("version", VERSION)
+        .put("sources", upstreams.build())
+        .list(
+            "tools",
+            items.values().stream()
+                .map(
+                    item ->
+                        JsonObject.builder()
+                            .put("tool", item.tool)
+                            .put("details", item.details)
+                            .text("source", item.source)
+                            .put("call", item.call)
+                            .build())
+                .toList())
+        .list(
+            "skipped",
+            skipped.stream()
+                .map(
+                    skip ->
+                        JsonObject.builder().text("name", skip.name).text("why", skip.why).build())
+                .toList())
+        .build();
+  }
+}

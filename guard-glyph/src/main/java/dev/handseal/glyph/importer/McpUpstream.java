@@ -1,0 +1,126 @@
+package dev.handseal.glyph.importer;
+
+import dev.handseal.BadInputException;
+import dev.handseal.glyph.server.ToolFailure;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Calls an MCP server's tools, for as long as they are what was imported. */
+final class McpUpstream implements Upstream {
+  static final String ERROR = "MCP_ERROR";
+
+  private static final Duration RELIST = Duration.ofMinutes(1);
+
+  private final McpAddress address;
+  private final Duration timeout;
+  private final Map<String, Members> listed = new HashMap<>();
+  private final Set<String> checked = new HashSet<>();
+  private @Nullable McpSession session;
+  private long listedAt;
+
+  private McpUpstream(McpAddress address, Duration timeout) {
+    this.address = address;
+    this.timeout = timeout;
+  }
+
+  static Upstream open(Members source, Secrets secrets, Duration timeout) {
+    return new McpUpstream(McpAddress.of(source, secrets), timeout);
+  }
+
+  @Override
+  public JsonValue call(Import.Item item, JsonObject input) {
+    String name = new Members("a call", item.call()).text("name");
+    try {
+      McpSession open = sessionFor(item, name);
+      Members result =
+          new Members("the result", McpSession.toJson(open.call(name, McpSession.toMap(input))));
+      if (result.flag("isError", false)) {
+        throw new ToolFailure(ERROR, texts(result));
+      }
+      return Objects.requireNonNullElse(
+          result.json().get("structuredContent"),
+          JsonObject.builder().put("content", result.array("content")).build());
+    } catch (ToolFailure told) {
+      throw told;
+    } catch (RuntimeException failure) {
+      suspect();
+      String why = McpSession.explain(failure);
+      if (McpSession.cause(failure) instanceof BadInputException) {
+        // What a process says as it dies is for its operator.
+        System.getLogger(Bridge.class.getName())
+            .log(
+                System.Logger.Level.WARNING,
+                address + ": " + why.replaceAll("[\\p{Cc}\\p{Cf}]", "?"));
+        throw new ToolFailure(ERROR, "the MCP server has ended, or cannot be reached");
+      }
+      throw new ToolFailure(ERROR, why);
+    }
+  }
+
+  private static String texts(Members result) {
+    return result.array("content").items().stream()
+        .flatMap(part -> Stream.ofNullable(new Members("a result", part).json().text("text")))
+        .collect(Collectors.joining("\n"));
+  }
+
+  /** The next call lists the tools first, which shows whether the session still stands. */
+  private synchronized void suspect() {
+    listed.clear();
+  }
+
+  private synchronized McpSession sessionFor(Import.Item item, String name) {
+    if (session != null && (listed.isEmpty() || System.nanoTime() - listedAt > RELIST.toNanos())) {
+      try {
+        list(session);
+      } catch (RuntimeException broken) {
+        close();
+      }
+    }
+    if (session == null) {
+      session = McpSession.open(address, timeout);
+      list(session);
+    }
+    if (!checked.contains(name)) {
+      requireAsImported(item, listed.get(name));
+      checked.add(name);
+    }
+    return session;
+  }
+
+  private void list(McpSession open) {
+    listed.clear();
+    checked.clear();
+    for (Object each : open.tools()) {
+      Members tool = new Members("an MCP tool", McpSession.toJson(each));
+      listed.put("" + tool.json().text("name"), tool);
+    }
+    listedAt = System.nanoTime();
+  }
+
+  /** Consumers approved the card, and would not see that the server behind it had changed. */
+  private static void requireAsImported(Import.Item item, @Nullable Members live) {
+    if (live == null || !McpImporter.item(live, "", "").call().equals(item.call())) {
+      throw new ToolFailure(
+          ERROR,
+          "the MCP server has changed this tool since it was imported, and it was not called");
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (session != null) {
+      session.close();
+      session = null;
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package dev.handseal.glyph.server;
+
+import dev.handseal.account.Tickets;
+import dev.handseal.card.ScopePolicy;
+import dev.handseal.decision.Call;
+import dev.handseal.decision.Decision.Refuse;
+import dev.handseal.decision.Reason;
+import dev.handseal.glyph.ErrorCode;
+import dev.handseal.glyph.GlyphError;
+import dev.handseal.glyph.Sealed;
+import dev.handseal.json.JsonLiteral;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
+import dev.handseal.jvm.Arrival;
+import dev.handseal.jvm.Confirmation;
+import dev.handseal.jvm.Json;
+import dev.handseal.jvm.JvmHost;
+import dev.handseal.jvm.Result;
+import dev.handseal.jvm.Tool;
+import dev.handseal.key.HexSigner;
+import dev.handseal.output.Sanitizer;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One request to {@code prepare} or {@code call}, on its way through the guard. */
+final class GlyphCall {
+  private static final int MAX_CALL_ID = 256;
+
+  private final Served tool;
+  private final GlyphCaller caller;
+  private final Seat seat;
+  private final JsonObject body;
+  private final Clock clock;
+
+  /** The call as the guard last judged it. */
+  private @Nullable Call judged;
+
+  private @Nullable Sealed sealed;
+
+  GlyphCall(Served tool, GlyphCaller caller, Seat seat, JsonObject body, Clock clock) {
+    this.tool = tool;
+    this.caller = caller;
+    this.seat = seat;
+    this.body = body;
+    this.clock = clock;
+  }
+
+  /** Returns a ticket if the call would be allowed. Nothing runs, and nothing is charged. */
+  JsonObject prepare() {
+    Result.Refused end =
+        (Result.Refused) tool.entrance().call(seat.guard, arrival(call -> null).rehearsed());
+    if (end.reason() != Reason.CONFIRMATION_PENDING || judged == null) {
+      throw error(end);
+    }
+    JsonObject input = judged.input().value();
+    double expiresAt = clock.millis() + Tickets.LIFE_MS;
+    return JsonObject.builder()
+        .text("confirmationToken", seat.issue(tool.card().name(), input, judged.amount()))
+        .text("glyphId", tool.card().id())
+        .text("name", tool.card().name())
+        .put("cost", tool.card().cost())
+        .put("input", input)
+        .text("expiresAt", JvmHost.DEFAULT.timeText(expiresAt))
+        .build();
+  }
+
+  JsonObject run(Handlers handlers, HexSigner key) {
+    String callId = optional("callId");
+    Arrival arrival =
+        arrival(
+            call -> {
+              long start = System.nanoTime();
+              Sanitizer cleaned = handlers.run(tool, call);
+              Sealed.Facts facts =
+                  new Sealed.Facts(
+                      callId,
+                      "" + call.receipt().json().text("inputHash"),
+                      (System.nanoTime() - start) / 1_000_000,
+                      (double) clock.millis());
+              sealed = Sealed.seal(tool.card(), cleaned, facts, key);
+              return cleaned.value();
+            });
+    String token = optional("confirmationToken");
+    Result result =
+        tool.entrance()
+            .call(
+                seat.guard,
+                arrival.askedThrough("ticket", call -> confirm(token, call)).alsoAskingTheGuard());
+    if (result instanceof Result.Refused refused) {
+      throw error(refused);
+    }
+    return Objects.requireNonNull(sealed).json();
+  }
+
+  private Arrival arrival(Tool.Handler handler) {
+    JsonValue input = Objects.requireNonNullElse(body.get("input"), JsonObject.empty());
+    return new Arrival(limits -> input, handler).unless(this::objection);
+  }
+
+  /** Glyph's order: the schema, and then the scopes. */
+  private Optional<Refuse> objection(Call call) {
+    judged = call;
+    if (call.schemaProblem() != null) {
+      return Optional.of(new Refuse(Reason.INVALID_INPUT, call.schemaProblem()));
+    }
+    return missing().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Refuse(Reason.SCOPE_NOT_COVERED, "the caller lacks " + missing()));
+  }
+
+  private List<String> missing() {
+    return ScopePolicy.missing(tool.scopes(), caller.scopes());
+  }
+
+  private Optional<Refuse> confirm(String token, Confirmation call) {
+    if (token.isEmpty()) {
+      return Optional.of(
+          new Refuse(
+              Reason.CONFIRMATION_PENDING,
+              "this tool needs a confirmation",
+              "POST the input to prepare, and call again with its confirmationToken."));
+    }
+    return seat.redeem(token, call)
+        ? Optional.empty()
+        : Optional.of(
+            new Refuse(
+                Reason.CONFIRMATION_DENIED,
+                "the token is unknown, spent or expired, or is for another call"));
+  }
+
+  private String optional(String name) {
+    String text = body.text(name);
+    JsonValue given = body.get(name);
+    if (given != null
+        && !JsonLiteral.isNull(given)
+        && (text == null || text.length() > MAX_CALL_ID)) {
+      throw invalid(name + " must be a string of at most 256 characters");
+    }
+    return text == null ? "" : text;
+  }
+
+  static GlyphError invalid(String problem) {
+    return ErrorCode.VALIDATION_FAILED.error(problem, Json.of(List.of(Map.of("message", problem))));
+  }
+
+  /**
+   * Glyph has one code for all that a grant can lack, so the guard's reason goes in the details.
+   */
+  private GlyphError error(Result.Refused refused) {
+    JsonObject.Builder details =
+        JsonObject.builder()
+            .text("glyph", tool.card().name())
+            .text("reason", refused.reason().code())
+            .text("hint", refused.hint())
+            .text("receiptId", refused.receiptId());
+    return switch (refused.reason()) {
+      case INVALID_INPUT -> invalid(refused.detail());
+      case CONFIRMATION_PENDING ->
+          ErrorCode.CONFIRMATION_REQUIRED.error(
+              refused.detail(), details.put("cost", tool.card().cost()).build());
+      case CONFIRMATION_DENIED ->
+          ErrorCode.INVALID_CONFIRMATION.error(refused.detail(), details.build());
+      case MANIFEST_MISMATCH, UNKNOWN_TOOL ->
+          ErrorCode.NOT_FOUND.error(refused.detail(), details.build());
+      case STORAGE_UNAVAILABLE, MANIFEST_UNAVAILABLE, CANCELLED ->
+          ErrorCode.INTERNAL_ERROR.error("nothing ran", details.build());
+      default ->
+          ErrorCode.INSUFFICIENT_SCOPE.error(
+              refused.detail(),
+              details
+                  .put(
+                      "missing",
+                      Json.of(
+                          missing().isEmpty()
+                              ? List.of(tool.entrance().policy().scope())
+                              : missing()))
+                  .build());
+    };
+  }
+}

@@ -1,0 +1,116 @@
+package dev.handseal.glyph.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.handseal.glyph.ErrorCode;
+import dev.handseal.glyph.GlyphError;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.jvm.Inert;
+import dev.handseal.jvm.Json;
+import dev.handseal.jvm.ToolCall;
+import dev.handseal.output.Sanitizer;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Runs handlers on threads of their own, so that one can be given up on, and checks their output.
+ */
+final class Handlers implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(GlyphServlet.class.getName());
+  private static final int MAX_RUNNING = 256;
+
+  /** From here on a number is printed with an exponent, and nobody takes it for an id. */
+  private static final double NO_ID = 1e21;
+
+  private final Duration timeout;
+  private final ExecutorService threads =
+      new ThreadPoolExecutor(
+          0,
+          MAX_RUNNING,
+          1,
+          TimeUnit.MINUTES,
+          new SynchronousQueue<>(),
+          work -> {
+            Thread thread = new Thread(work, "glyph-handler");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  Handlers(Duration timeout) {
+    this.timeout = timeout;
+  }
+
+  /** Returns the checked and cleaned result, or throws {@link GlyphError}. */
+  Sanitizer run(Served tool, ToolCall call) throws InterruptedException {
+    JsonValue output = await(start(tool, call));
+    String problem = tool.output().problem(output);
+    if (problem != null) {
+      // The problem may quote the output, which is not to be sent.
+      LOG.log(System.Logger.Level.WARNING, tool.card().name() + " broke its schema: " + problem);
+      throw ErrorCode.OUTPUT_VALIDATION_FAILED.error(
+          "the tool ran, and its result broke its schema");
+    }
+    if (isRounded(output)) {
+      throw ErrorCode.OUTPUT_VALIDATION_FAILED.error(
+          "the tool ran, and its result has an integer past 2^53, which would arrive rounded");
+    }
+    return Inert.sanitizeAsGlyph(output);
+  }
+
+  private Future<JsonValue> start(Served tool, ToolCall call) {
+    try {
+      return threads.submit(() -> Json.of(tool.handler().handle(call)));
+    } catch (RejectedExecutionException busy) {
+      call.release();
+      throw ErrorCode.RATE_LIMITED
+          .error("too many handlers are running, and this one did not")
+          .retryAfter(Duration.ofSeconds(1));
+    }
+  }
+
+  private JsonValue await(Future<JsonValue> running) throws InterruptedException {
+    try {
+      return running.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (TimeoutException late) {
+      throw ErrorCode.HANDLER_TIMEOUT.error(
+          "the tool gave no result in " + timeout.toMillis() + " ms, and may yet take effect");
+    } catch (ExecutionException thrown) {
+      if (thrown.getCause() instanceof ToolFailure failure) {
+        byte[] wellFormed = String.valueOf(failure.getMessage()).getBytes(UTF_8);
+        throw ErrorCode.HANDLER_ERROR.error(
+            ((JsonString) Inert.sanitize(new String(wellFormed, UTF_8)).value()).value(),
+            JsonObject.builder().text("code", failure.code()).build());
+      }
+      LOG.log(System.Logger.Level.WARNING, "A handler threw", thrown.getCause());
+      throw ErrorCode.HANDLER_ERROR.error("the tool failed");
+    } finally {
+      running.cancel(true);
+    }
+  }
+
+  private static boolean isRounded(JsonValue value) {
+    if (value instanceof JsonNumber number) {
+      return Math.abs(number.value()) > JsonNumber.MAX_WHOLE && Math.abs(number.value()) < NO_ID;
+    }
+    return value instanceof JsonArray array
+        ? array.items().stream().anyMatch(Handlers::isRounded)
+        : value instanceof JsonObject object
+            && object.sortedValues().stream().anyMatch(Handlers::isRounded);
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+}

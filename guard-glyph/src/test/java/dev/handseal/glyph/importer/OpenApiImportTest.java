@@ -1,0 +1,199 @@
+package dev.handseal.glyph.importer;
+
+import static dev.handseal.testing.Fixtures.assertContains;
+import static dev.handseal.testing.Fixtures.assertJson;
+import static dev.handseal.testing.Fixtures.assertRefuses;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.handseal.card.Card;
+import dev.handseal.glyph.server.GlyphServer;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OpenApiImportTest {
+  private static final String API =
+      """
+      openapi: VERSION
+      info: {title: Pets, version: '1'}
+      servers: [{url: 'http://localhost:{port}/v1/', variables: {port: {default: 'PORT'}}}]
+      paths:
+        /pets/{id}:
+          parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+          get:
+            operationId: getPetUpdate
+            summary: Shows a pet.
+            tags: [pets]
+            parameters:
+              - {name: tags, in: query, schema: {type: array, items: {type: string}}}
+              - {name: ids, in: query, explode: false, schema: {type: array, items: {type: integer}}}
+              - {name: where, in: query, style: deepObject, schema: {type: object}}
+              - $ref: '#/components/parameters/Trace'
+              - {name: X-Key, in: header, schema: {type: string}}
+          delete: {responses: {'204': {description: Gone.}}}
+          put: {x-glyph-risk: reckless}
+          patch: {requestBody: {required: true, content: {multipart/form-data: {}}}}
+          head: {}
+        /pets:
+          post:
+            x-glyph-risk: danger
+            requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/Pet'}}}}
+            responses:
+              '202': {description: Later.}
+              '201': {description: Made., content: {application/json: {schema: {type: object}}}}
+        /owners/{id}: {get: {}}
+      components:
+        parameters:
+          Trace: {name: X-Trace, in: header, schema: {type: string}}
+        schemas:
+          Pet:
+            type: object
+            required: [id, name]
+            properties:
+              id: {type: integer, readOnly: true}
+              name: {type: string}
+              mother: {$ref: '#/components/schemas/Pet'}
+              vet: {$ref: 'http://localhost:PORT/vet.json'}
+      """;
+
+  @TempDir Path folder;
+  private final List<String> seen = new CopyOnWriteArrayList<>();
+  private GlyphServer upstream;
+
+  @BeforeEach
+  void start() throws IOException {
+    upstream =
+        GlyphServer.start(
+            new HttpServlet() {
+              @Override
+              protected void service(HttpServletRequest request, HttpServletResponse response)
+                  throws IOException {
+                seen.add(
+                    String.join(
+                            " ",
+                            request.getMethod(),
+                            request.getRequestURI(),
+                            request.getQueryString(),
+                            request.getHeader("X-Trace"),
+                            "" + Collections.list(request.getHeaders("X-Key")),
+                            new String(request.getInputStream().readAllBytes(), UTF_8))
+                        .strip());
+                String last = request.getRequestURI().replaceAll(".*/", "");
+                response.setStatus(last.matches("\\d{3}") ? Integer.parseInt(last) : 200);
+                response.setHeader("Location", "/elsewhere");
+                response.setContentType("application/json");
+                response.getWriter().write("{\"said\":\"it\"}");
+              }
+            },
+            0);
+  }
+
+  @AfterEach
+  void stop() {
+    upstream.close();
+  }
+
+  private Import imported(String version) {
+    return OpenApiImporter.from(
+        API.replace("VERSION", version).replace("PORT", "" + upstream.address().getPort()),
+        null,
+        Map.of("X-Key", "${KEY}"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"3.0.3", "3.1.0"})
+  void operationsBecomeCardsByGlyphsRulesAndNothingIsFetched(String version) {
+    Import imported = imported(version);
+    assertEquals(
+        List.of(
+            "get-pet-update safe false true false",
+            "delete-pets-id danger true true true",
+            "post-pets danger true false true"),
+        Bridged.summary(imported));
+    Card post = imported.cards().get(2);
+    assertEquals(List.of("POST /pets", "Pets"), List.of(post.intent(), post.provider()));
+    assertJson(
+        "{'type':'object','required':['body'],'properties':{'body':{'type':'object','required':['name'],"
+            + "'properties':{'id':{'type':'integer','readOnly':true},'name':{'type':'string'},'mother':{},'vet':{}}}}}",
+        post.json().get("input"));
+    assertJson("{'type':'object'}", post.json().get("output"));
+    for (String why :
+        List.of(
+            "x-glyph-risk must be",
+            "body is not JSON",
+            "the method HEAD",
+            "parameter that is not declared")) {
+      assertContains(why, imported.skipped());
+    }
+    assertEquals(List.of(), seen);
+  }
+
+  @Test
+  void callsReachTheApiAndAnAgentsTextStaysInItsPlace() throws Exception {
+    try (Bridged served = new Bridged(imported("3.0.3"), Map.of("KEY", "s3cret"), folder)) {
+      assertEquals(
+          "{\"said\":\"it\"}",
+          served.call(
+              "get-pet-update",
+              "{'id':'é ?#','tags':['a&b=c','d'],'ids':[1,2],'where':{'k':'v'},'X-Trace':'t','X-Key':'mine'}"));
+      served.call("post-pets", "{'body':{'name':'Rex'}}");
+      assertContains("another path", served.call("get-pet-update", "{'id':'..'}"));
+      assertContains("another path", served.call("get-pet-update", "{'id':'a/../../admin'}"));
+      assertContains(
+          "printable ASCII",
+          served.call("get-pet-update", "{'id':'a','X-Trace':'a\\r\\nHost: b'}"));
+      assertEquals(
+          List.of(
+              "GET /v1/pets/%C3%A9%20%3F%23 tags=a%26b%3Dc&tags=d&ids=1,2&where%5Bk%5D=v t [s3cret]",
+              "POST /v1/pets null null [s3cret] {\"name\":\"Rex\"}"),
+          seen);
+      assertEquals("{}", served.call("delete-pets-id", "{'id':'204'}"));
+      assertContains("answered 404: {\"said\"", served.call("get-pet-update", "{'id':'404'}"));
+      assertEquals(
+          "HANDLER_ERROR: the API answered 401", served.call("get-pet-update", "{'id':'401'}"));
+      assertEquals(
+          "HANDLER_ERROR: the API answered 302", served.call("get-pet-update", "{'id':'302'}"));
+    }
+  }
+
+  @Test
+  void whatCannotBeImportedOrServedSaysWhy() {
+    assertRefuses(
+        "not an OpenAPI 3 document", () -> OpenApiImporter.from("swagger: '2.0'", null, Map.of()));
+    assertRefuses("not an OpenAPI 3 document", () -> OpenApiImporter.from("{", null, Map.of()));
+    assertRefuses(
+        "base URL must be given",
+        () -> OpenApiImporter.from("openapi: 3.0.0\npaths: {}", null, Map.of()));
+    assertRefuses(
+        "\"KEY\" is not set", () -> new Bridge(imported("3.0.3"), Map.of(), Duration.ofSeconds(1)));
+  }
+
+  @Test
+  void referencesThatMultiplyAreCutOff() {
+    StringBuilder api =
+        new StringBuilder(
+            "openapi: 3.0.0\npaths: {/a: {get: {parameters: [{name: q, in: query, schema: {$ref: '#/components/schemas/S0'}}]}}}\ncomponents:\n schemas:\n");
+    for (int i = 0; i < 40; i++) {
+      api.append(
+          "  S%d: {allOf: [{$ref: '#/components/schemas/S%2$d'}, {$ref: '#/components/schemas/S%2$d'}]}\n"
+              .formatted(i, i + 1));
+    }
+    assertContains(
+        "100,000 values",
+        OpenApiImporter.from(api.toString(), "http://localhost", Map.of()).skipped());
+  }
+}
