@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A grant is pinned to its tools. Each call of {@link #deploy} is a new page, after a redeploy. */
 class ChangedToolTest extends BrowserTest {
@@ -156,6 +157,29 @@ class ChangedToolTest extends BrowserTest {
     publish(redeployed);
     deploy(redeployed);
     expect("'" + outcome + "'", tab, "return pay(1)");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aSignedChangeOfOutputIsBreakingToo(boolean seenLive) {
+    String tool = "'description':'Pays.','inputSchema':{'type':'object'},'outputSchema':";
+    publish(tool + "{'type':'string'}");
+    tab = open();
+    if (seenLive) {
+      deploy(tool + "{'type':'string'}");
+    }
+    tab.run("self.g = Handseal.page; await g.checkManifest();" + GRANT);
+    publish(tool + "{}");
+    deploy(tool + "{}");
+    expect("'tool-changed'", tab, "return pay(1)");
+  }
+
+  @Test
+  void droppingAPasskeyIsBreaking() {
+    deploy("confirm: 'passkey'");
+    tab.run(GRANT);
+    deploy("confirm: true");
+    expect("'tool-changed'", tab, "return pay(1)");
   }
 
   @Test

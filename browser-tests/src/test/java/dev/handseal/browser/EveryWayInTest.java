@@ -56,6 +56,24 @@ class EveryWayInTest extends BrowserTest {
     new PanelView(tab).see("An agent asks to use tool");
   }
 
+  /**
+   * Reading it there made Chromium kill about one tab in a hundred, as the frame's page committed.
+   */
+  @Test
+  void aNewFramesEmptyDocumentIsNotAskedForItsModelContext() {
+    load(TAG + "<body>");
+    expect(
+        "false",
+        tab,
+        """
+        const frame = document.body.appendChild(document.createElement('iframe'));
+        let asked = false;
+        Object.defineProperty(frame.contentDocument, 'modelContext', { get: () => void (asked = true) });
+        await new Promise((later) => setTimeout(later, 100));
+        return asked;
+        """);
+  }
+
   @Test
   void aFrameThatNavigatesIsGuardedOrReported() {
     site.put("/bare", TOOL).put("/first", "");

@@ -59,10 +59,18 @@ final class Compare implements Callable<Integer> {
           changes.list().isEmpty() ? List.of() : List.of(new ToolChanges(b.name(), changes.list()));
       return report(Changes.diff(a, b), tools, changes.breaking());
     }
-    SurfaceChanges changes =
-        kind(old).equals("a manifest")
-            ? manifest(after, current).since(manifest(before, old))
-            : SurfaceChanges.ofCards(cards(before, old), cards(after, current));
+    SurfaceChanges changes;
+    if (kind(old).equals("a manifest")) {
+      changes = manifest(after, current).since(manifest(before, old));
+      changes.note(
+          "(keys)", KeyChanges.between(Inputs.inSite(before), old, Inputs.inSite(after), current));
+    } else if (kind(old).equals("an import")) {
+      changes =
+          Inputs.from(after, () -> Import.read(current))
+              .since(Inputs.from(before, () -> Import.read(old)));
+    } else {
+      changes = SurfaceChanges.ofCards(cards(before, old), cards(after, current));
+    }
     return report(changes.json(), changes.tools(), changes.breaking());
   }
 
@@ -72,7 +80,7 @@ final class Compare implements Callable<Integer> {
 
   private static String kind(JsonValue value) {
     if (value instanceof JsonArray || Import.isOne(value)) {
-      return "a set of cards";
+      return Import.isOne(value) ? "an import" : "an array of cards";
     }
     return value instanceof JsonObject object && object.has("tools") ? "a manifest" : "a card";
   }
@@ -83,11 +91,7 @@ final class Compare implements Callable<Integer> {
 
   private static List<Card> cards(String source, JsonValue value) {
     return Inputs.from(
-        source,
-        () ->
-            value instanceof JsonArray array
-                ? array.items().stream().map(Cards::read).toList()
-                : Import.read(value).cards());
+        source, () -> ((JsonArray) value).items().stream().map(Cards::read).toList());
   }
 
   private int report(JsonObject result, List<ToolChanges> tools, boolean breaking) {

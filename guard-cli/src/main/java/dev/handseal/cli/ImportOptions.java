@@ -58,7 +58,14 @@ final class ImportOptions {
     result
         .skipped()
         .forEach(
-            skip -> out.println(Terminal.line("  skipped  " + skip.name() + ": " + skip.why())));
+            skip ->
+                out.println(
+                    Terminal.line(
+                        "  skipped  "
+                            + skip.name()
+                            + ": "
+                            + skip.why()
+                            + (skip.said().isEmpty() ? "" : " (" + skip.said() + ")"))));
     if (cards.isEmpty()) {
       out.println("FAILED: no tool could be imported, and nothing was written");
       return Handseal.DOES_NOT_HOLD;

@@ -10,6 +10,7 @@ import dev.handseal.jvm.WholeFile;
 import dev.handseal.key.KeyRing;
 import dev.handseal.manifest.KeysFile;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,8 @@ import java.nio.file.StandardOpenOption;
 
 /** The files that hold an origin's keys: its private key, and the keys file that it publishes. */
 final class KeyFiles {
+  static final String NAME = KeysFile.PATH.substring(KeysFile.PATH.lastIndexOf('/') + 1);
+
   private KeyFiles() {}
 
   static KeyPair privateKey(Path file) {
@@ -61,5 +64,22 @@ final class KeyFiles {
 
   static double now() {
     return (double) System.currentTimeMillis();
+  }
+
+  /** Reads the keys file that lies beside a manifest, in a folder or on a site. */
+  static JsonValue beside(String manifest) {
+    if (!Inputs.isUrl(manifest)) {
+      return Inputs.json(usualOrOther(Path.of(manifest).resolveSibling(NAME)), KeysFile.limits());
+    }
+    String usual = URI.create(manifest).resolve(NAME).toString();
+    try {
+      return Inputs.json(usual, KeysFile.limits());
+    } catch (BadInputException absent) {
+      try {
+        return Inputs.json(usual.replaceFirst("\\.json$", ""), KeysFile.limits());
+      } catch (BadInputException alsoAbsent) {
+        throw absent;
+      }
+    }
   }
 }

@@ -61,6 +61,7 @@ final class RotateKey implements Callable<Integer> {
         Inputs.from(file, () -> await(before.rotate(current, next.hexSigner().key(), now)));
     // The key goes first: a succession to a key that was lost would end the line.
     Path written = KeyFiles.create(folder, next);
+    WholeFile.replace(written.resolveSibling(KeyFiles.NAME), Json.pretty(after.json()));
     WholeFile.replace(file, Json.pretty(after.json()));
     spec.commandLine()
         .getErr()

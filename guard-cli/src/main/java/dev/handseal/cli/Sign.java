@@ -16,11 +16,13 @@ import dev.handseal.manifest.Manifest;
 import dev.handseal.manifest.VerifiedManifest;
 import dev.handseal.tool.Definition;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -69,6 +71,13 @@ final class Sign implements Callable<Integer> {
       description = "When pages stop accepting it, as in 90d. Default: never.")
   Duration life = Duration.ZERO;
 
+  @Option(
+      names = "--keys",
+      paramLabel = "FILE",
+      description =
+          "The keys file to carry over, where SITE is built afresh. Default: SITE's own, or else the one beside --key.")
+  @Nullable Path keysFile;
+
   @Override
   public Integer call() throws IOException {
     KeyPair key = KeyFiles.privateKey(keyFile);
@@ -76,7 +85,7 @@ final class Sign implements Callable<Integer> {
     Path manifestPath = site.resolve(Manifest.PATH.substring(1));
     // Earlier keys stay, for manifests that caches still hold.
     HexKey own = key.hexSigner().key();
-    KeyRing keys = KeyFiles.readOrStart(keysPath).including(own, KeyFiles.now());
+    KeyRing keys = earlierKeys(keysPath).including(own, KeyFiles.now());
     String keyId = Objects.requireNonNull(keys.find(own)).id();
     JsonValue table = Inputs.toolTable(tools);
     String name = originName();
@@ -107,6 +116,14 @@ final class Sign implements Callable<Integer> {
           .println("handseal: the private key lies inside " + site + ". Do not deploy it.");
     }
     return Handseal.HOLDS;
+  }
+
+  /** A clean build folder must not lose a succession, or every pinned page would refuse the key. */
+  private KeyRing earlierKeys(Path inSite) {
+    return keysFile != null
+        ? KeyFiles.read(keysFile)
+        : KeyFiles.readOrStart(
+            Files.exists(inSite) ? inSite : keyFile.resolveSibling(KeyFiles.NAME));
   }
 
   /** Takes the origin as an address bar gives it, with a final slash. */

@@ -1,6 +1,5 @@
 package dev.handseal.cli;
 
-import dev.handseal.BadInputException;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.jvm.Manifests;
@@ -9,7 +8,6 @@ import dev.handseal.manifest.KeysFile;
 import dev.handseal.manifest.Manifest;
 import dev.handseal.manifest.VerifiedManifest;
 import java.io.PrintWriter;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -23,9 +21,6 @@ import picocli.CommandLine.Spec;
 @Command(name = "manifest", description = "Verifies a signed manifest.")
 @SuppressWarnings("NullAway.Init")
 final class VerifyManifest implements Callable<Integer> {
-  private static final String KEYS_NAME =
-      KeysFile.PATH.substring(KeysFile.PATH.lastIndexOf('/') + 1);
-
   @Spec CommandSpec spec;
 
   @Parameters(
@@ -55,7 +50,7 @@ final class VerifyManifest implements Callable<Integer> {
     String place = Inputs.inSite(source);
     JsonValue manifest = Inputs.json(place, Manifest.limits());
     JsonValue keys =
-        keysFile == null ? keysBeside(place) : Inputs.json(keysFile, KeysFile.limits());
+        keysFile == null ? KeyFiles.beside(place) : Inputs.json(keysFile, KeysFile.limits());
     JsonValue table = tools == null ? null : Inputs.toolTable(tools);
     VerifiedManifest.Verdict verdict = Manifests.verify(manifest, keys);
     Diff diff = verdict.ok() && table != null ? Manifests.diff(table, manifest) : null;
@@ -67,23 +62,6 @@ final class VerifyManifest implements Callable<Integer> {
       describe(out, verdict, diff);
     }
     return verdict.ok() && (diff == null || diff.ok()) ? Handseal.HOLDS : Handseal.DOES_NOT_HOLD;
-  }
-
-  private static JsonValue keysBeside(String manifest) {
-    if (!Inputs.isUrl(manifest)) {
-      return Inputs.json(
-          KeyFiles.usualOrOther(Path.of(manifest).resolveSibling(KEYS_NAME)), KeysFile.limits());
-    }
-    String usual = URI.create(manifest).resolve(KEYS_NAME).toString();
-    try {
-      return Inputs.json(usual, KeysFile.limits());
-    } catch (BadInputException absent) {
-      try {
-        return Inputs.json(usual.replaceFirst("\\.json$", ""), KeysFile.limits());
-      } catch (BadInputException alsoAbsent) {
-        throw absent;
-      }
-    }
   }
 
   private static void describe(

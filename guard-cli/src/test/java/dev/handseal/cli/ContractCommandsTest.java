@@ -116,6 +116,13 @@ class ContractCommandsTest extends CommandFixture {
     run(1, "key-revoked", "verify manifest ~site");
     run(0, "", sign("" + PAY, "new", "site") + " --expires-in 2d");
     run(0, "OK", "verify manifest ~site");
+    run(0, "", sign("" + PAY, "new", "clean"));
+    assertFalse(run(1, "a revocation is gone", "diff ~site ~clean").contains("signing key"));
+    run(0, "", sign("" + PAY, "new", "clean") + " --keys ~site" + KeysFile.PATH);
+    run(0, "nothing has changed", "diff ~site ~clean");
+    Files.delete(folder.resolve("new/7h3-keys.json"));
+    run(0, "", sign("" + PAY, "new", "bare"));
+    run(1, "the signing key no longer follows", "diff ~site ~bare");
     Members manifest = new Members("", Json.parse(read("site" + Manifest.PATH)));
     assertEquals(2 * 86_400_000, manifest.whole("expiresAt") - manifest.whole("issuedAt"));
   }
@@ -143,6 +150,8 @@ class ContractCommandsTest extends CommandFixture {
         "is not an import",
         "import openapi ~api.yaml --base-url http://localhost --out ~first.json");
     run(0, "nothing has changed", "diff ~a.json ~a.json");
+    write("b.json", read("a.json").replace("localhost", "127.0.0.1"));
+    run(1, "breaking: source", "diff ~a.json ~b.json");
     run(2, "give a URL", "import mcp --out ~b.json");
     run(2, "cannot be started", "import mcp --out ~b.json -- ~absent");
     write("mcp.json", "{\"mcpServers\":{\"a\":{\"disabled\":true}}}");

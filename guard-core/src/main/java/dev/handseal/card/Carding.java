@@ -59,7 +59,10 @@ public final class Carding {
       JsonValue value = row.get(name);
       sheet = value == null ? sheet : sheet.with(name, value);
     }
-    return sheet;
+    // A card says only that a tool asks, and a passkey is more than that.
+    return tool.terms().confirm() instanceof JsonString passkey
+        ? sheet.with("confirm", passkey)
+        : sheet;
   }
 
   private static JsonObject content(Definition tool, Members details) {

@@ -92,6 +92,14 @@ public final class Changes {
     return a == null ? b != null : !a.equals(b);
   }
 
+  /** Also compares something outside the cards that a consumer relies on. */
+  public Changes also(String field, JsonValue before, JsonValue after) {
+    if (differ(before, after)) {
+      list.add(new Change(field, true, before, after));
+    }
+    return this;
+  }
+
   public List<Change> list() {
     return list;
   }

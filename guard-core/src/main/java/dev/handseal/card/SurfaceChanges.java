@@ -83,7 +83,8 @@ public final class SurfaceChanges {
     }
   }
 
-  private void note(String name, List<Change> changes) {
+  /** Adds changes under a name, if there are any. */
+  public void note(String name, List<Change> changes) {
     if (!changes.isEmpty()) {
       tools.add(new ToolChanges(name, changes));
     }

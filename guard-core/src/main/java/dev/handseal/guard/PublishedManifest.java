@@ -107,7 +107,7 @@ public final class PublishedManifest {
                         Standing standing = standing(verdict, seen);
                         VerifiedManifest good = standing.manifest();
                         SiteMemory next = good == null ? seen : seen.withManifest(good, now);
-                        return remember(stored.head(), seen, next.withRevoked(ring))
+                        return remember(stored.head(), seen, next.withEnded(ring, now))
                             .then(kept -> kept ? Task.of(standing) : judge(manifest, ring));
                       });
             });

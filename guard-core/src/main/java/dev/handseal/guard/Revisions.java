@@ -127,27 +127,38 @@ public final class Revisions {
   /** Returns how the tool breaks with the pin, or null if it keeps to any one of its forms. */
   private static @Nullable Changes breakage(Host host, Tally pin, JsonObject form) {
     Definition tool = new Definition(form);
+    List<JsonValue> forms = ((JsonArray) Objects.requireNonNull(pin.value())).items();
+    Table<Boolean> rows = new Table<>();
     Changes shown = null;
-    for (JsonValue value : ((JsonArray) Objects.requireNonNull(pin.value())).items()) {
-      JsonObject known = (JsonObject) value;
-      boolean isEntry = known.has("digest");
-      Changes changes =
-          isEntry ? sinceEntry(host, known, tool) : Changes.ofTools(new Definition(known), tool);
-      if (!changes.breaking()) {
-        return null;
+    for (JsonValue known : forms) {
+      if (!((JsonObject) known).has("digest")) {
+        Definition row = new Definition(known);
+        rows.put(row.digest(host, row.terms()), true);
+        shown = Changes.ofTools(row, tool);
+        if (!shown.breaking()) {
+          return null;
+        }
       }
-      // A row shows the schemas themselves, and an entry only that they differ.
-      shown = shown == null || !isEntry ? changes : shown;
+    }
+    // An entry says less than a row, so it counts only for a variant that was never seen live.
+    for (JsonValue known : forms) {
+      String digest = ((JsonObject) known).text("digest");
+      if (digest != null && !rows.has(digest)) {
+        Changes changes = sinceEntry(host, (JsonObject) known, tool);
+        // A table that was written by hand may have left out the output schema.
+        if (!changes.breaking()
+            || !sinceEntry(host, (JsonObject) known, new Definition(form.without("outputSchema")))
+                .breaking()) {
+          return null;
+        }
+        shown = shown == null ? changes : shown;
+      }
     }
     return shown;
   }
 
   private static Changes sinceEntry(Host host, JsonObject known, Definition tool) {
-    JsonObject entry = Entry.of(host, tool);
     return Changes.ofEntries(
-        known,
-        ("" + known.text("digest")).equals(entry.text("digest"))
-            ? entry
-            : entry.with("contract", new JsonString(Changes.contract(host, tool))));
+        known, Entry.of(host, tool).with("contract", new JsonString(Changes.contract(host, tool))));
   }
 }

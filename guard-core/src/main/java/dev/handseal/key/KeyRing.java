@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KeyRing {
   public static final String REVOKED = "key-revoked";
+  public static final String RETIRED = "key-retired";
   public static final String UNKNOWN = "unknown-key";
 
   private final Host host;
@@ -84,14 +85,15 @@ public final class KeyRing {
     return listed == null ? UNKNOWN : listed.objection(signedAt, now);
   }
 
-  public List<ListedKey> revoked() {
-    List<ListedKey> revoked = new ArrayList<>();
+  /** Returns the keys that are revoked, or retired by now. */
+  public List<ListedKey> ended(double now) {
+    List<ListedKey> ended = new ArrayList<>();
     for (ListedKey key : known.values()) {
-      if (key.revoked) {
-        revoked.add(key);
+      if (key.revoked || key.validUntil() <= now) {
+        ended.add(key);
       }
     }
-    return revoked;
+    return ended;
   }
 
   /** Returns the keys that claim to succeed this one, in hex, with spaces between. */

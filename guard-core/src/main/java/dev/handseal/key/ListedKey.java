@@ -39,11 +39,22 @@ public final class ListedKey {
     return key;
   }
 
+  public boolean isRevoked() {
+    return revoked;
+  }
+
+  /** Returns when it was retired, or a time that never comes. */
+  public double validUntil() {
+    return validUntil;
+  }
+
   /** Returns why it does not vouch for what it signed at a time, or null if it does. */
   @Nullable String objection(double signedAt, double now) {
     return revoked || expires <= now
         ? KeyRing.REVOKED
-        : signedAt < validFrom ? "key-not-yet-valid" : signedAt < validUntil ? null : "key-retired";
+        : signedAt < validFrom
+            ? "key-not-yet-valid"
+            : signedAt < validUntil ? null : KeyRing.RETIRED;
   }
 
   /** Returns what a parent signs to name this key as its successor. */

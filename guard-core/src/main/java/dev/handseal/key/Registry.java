@@ -16,10 +16,14 @@ import org.jspecify.annotations.Nullable;
 /** A {@link KeyRing} in Glyph's form: one line of succession, signed by its last key. */
 public final class Registry {
   private static final int MAX_TTL_SECONDS = 3600;
+  private static final int MAX_ENDED = 256;
 
   private final KeyRing keys;
   private final double issuedAt;
   private final double ttlSeconds;
+
+  /** By key, why it had ended in an earlier registry. */
+  private final Table<String> ended = new Table<>();
 
   private Registry(KeyRing keys, double issuedAt, double ttlSeconds) {
     this.keys = keys;
@@ -138,7 +142,22 @@ public final class Registry {
 
   /** Returns why a key does not count now, or null. A clock that is behind makes no key too new. */
   public @Nullable String objection(HexKey key, double now) {
-    return keys.objection(key, Math.max(now, issuedAt), now);
+    String earlier = ended.get(key.text());
+    return earlier != null ? earlier : keys.objection(key, Math.max(now, issuedAt), now);
+  }
+
+  /** Returns this registry, in which no key counts that an earlier one had ended. */
+  public Registry after(Registry earlier, double now) {
+    Registry next = new Registry(keys, issuedAt, ttlSeconds);
+    for (String key : earlier.ended.keys()) {
+      next.ended.put(key, "" + earlier.ended.get(key));
+    }
+    for (ListedKey key : earlier.keys.ended(now)) {
+      if (next.ended.size() < MAX_ENDED) {
+        next.ended.put(key.key.text(), key.revoked ? KeyRing.REVOKED : KeyRing.RETIRED);
+      }
+    }
+    return next;
   }
 
   /** Returns for how many milliseconds it may be kept. */

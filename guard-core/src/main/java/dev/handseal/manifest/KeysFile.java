@@ -60,10 +60,9 @@ public final class KeysFile {
 
   private static Task<Verdict> verifyUnder(
       Host host, Members manifest, HexKey key, KeyRing ring, SiteMemory seen, double now) {
-    String objection =
-        seen.isRevoked(key)
-            ? KeyRing.REVOKED
-            : ring.find(key) == null ? null : ring.objection(key, manifest.whole("issuedAt"), now);
+    double signedAt = manifest.whole("issuedAt", 0);
+    String listed = ring.find(key) == null ? null : ring.objection(key, signedAt, now);
+    String objection = listed != null ? listed : seen.objection(key, signedAt);
     return VerifiedManifest.verify(host, manifest.json(), new VerifyingKey(host, key.spki()), now)
         .then(
             verdict ->

@@ -1,8 +1,8 @@
 package dev.handseal.manifest;
 
+import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonNumber;
 import dev.handseal.json.JsonObject;
-import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.json.Words;
@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a browser remembers of an origin, so that serving older files undoes nothing: the newest
- * manifest's date, and the keys that were revoked. Immutable.
+ * manifest's date, and the keys that were revoked or retired. Immutable.
  */
 public final class SiteMemory {
   private static final String VERSION = "handseal-site/1";
-  private static final int MAX_REVOKED = 256;
+  private static final int MAX_ENDED = 256;
 
   private final Members kept;
 
@@ -35,13 +35,19 @@ public final class SiteMemory {
     return kept.json().canonical();
   }
 
-  boolean isRevoked(HexKey key) {
-    return kept.object("revoked").has(key.text());
+  /**
+   * Returns why a key that was seen to end does not vouch for what it signed at a time, or null.
+   */
+  @Nullable String objection(HexKey key, double signedAt) {
+    Members ended = kept.object("ended").object(key.text());
+    return ended.flag("revoked", false)
+        ? KeyRing.REVOKED
+        : signedAt < ended.whole("until", Double.POSITIVE_INFINITY) ? null : KeyRing.RETIRED;
   }
 
-  /** A revoked key keeps the successors that it had when it was first seen to be revoked. */
+  /** A key keeps the successors that it had when it was first seen to have ended. */
   boolean bars(HexKey parent, HexKey child) {
-    String successors = kept.object("revoked").json().text(parent.text());
+    String successors = kept.object("ended").object(parent.text()).json().text("successors");
     return successors != null && !Words.has(successors, child.text());
   }
 
@@ -50,14 +56,22 @@ public final class SiteMemory {
     return manifest.issuedAt() < kept.whole("issuedAt", 0);
   }
 
-  public SiteMemory withRevoked(KeyRing ring) {
-    JsonObject revoked = kept.object("revoked").json();
-    for (ListedKey key : ring.revoked()) {
-      if (revoked.size() < MAX_REVOKED && !revoked.has(key.key().text())) {
-        revoked = revoked.with(key.key().text(), new JsonString(ring.successors(key)));
+  public SiteMemory withEnded(KeyRing ring, double now) {
+    JsonObject all = kept.object("ended").json();
+    for (ListedKey key : ring.ended(now)) {
+      String name = key.key().text();
+      JsonObject known =
+          all.get(name) instanceof JsonObject earlier
+              ? earlier
+              : JsonObject.builder()
+                  .text("successors", ring.successors(key))
+                  .whole("until", Math.max(0, Math.min(now, key.validUntil())))
+                  .build();
+      if (all.has(name) || all.size() < MAX_ENDED) {
+        all = all.with(name, key.isRevoked() ? known.with("revoked", JsonLiteral.TRUE) : known);
       }
     }
-    return revoked.size() == 0 ? this : new SiteMemory(kept.json().with("revoked", revoked));
+    return all.size() == 0 ? this : new SiteMemory(kept.json().with("ended", all));
   }
 
   /** A date in the future is kept as today's, or one wrong clock would shut out every later one. */

@@ -107,11 +107,22 @@ class KeyRingTest {
   @Test
   void aBrowserThatSawARevocationFollowsNoBackdatedSuccession() {
     KeyRing honest = second.revoke(hex(A), "Lost.", 1500);
-    seen = seen.withRevoked(honest);
+    seen = seen.withEnded(honest, 5000);
     assertEquals(
         "bad-signature", reason(await(first.rotate(A.hexSigner(), hex(C), 500)), A, C, 4000));
     assertEquals("key-revoked", reason(first, A, A, 4000));
     assertNull(reason(third, A, C, 4000));
+  }
+
+  @Test
+  void aBrowserThatSawARotationTakesNothingNewFromTheRetiredKey() {
+    seen = seen.withEnded(second, 5000);
+    assertNull(reason(first, A, A, 999));
+    assertEquals("key-retired", reason(first, A, A, 4000));
+    assertEquals(
+        "bad-signature", reason(await(first.rotate(A.hexSigner(), hex(C), 500)), A, C, 4000));
+    seen = seen.withEnded(second.revoke(hex(A), "Lost.", 4500), 5000);
+    assertEquals("key-revoked", reason(first, A, A, 999));
   }
 
   @Test

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.handseal.BadInputException;
 import dev.handseal.json.JsonLimits;
-import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.jvm.Json;
 import java.io.ByteArrayInputStream;
@@ -16,6 +15,8 @@ import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -56,7 +57,12 @@ public final class Http {
     }
 
     public String text() {
-      return new String(body, UTF_8);
+      try {
+        return UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString();
+      } catch (CharacterCodingException binary) {
+        throw new BadInputException(
+            "the answer, with the status " + status() + ", is not text in UTF-8");
+      }
     }
   }
 
@@ -72,7 +78,7 @@ public final class Http {
     this.deadline = deadline;
   }
 
-  /** Reads an http or https address. */
+  /** Reads an http or https address. No error quotes it, since it may hold a secret. */
   public static URI address(String text) {
     try {
       URI url = new URI(text);
@@ -82,12 +88,14 @@ public final class Http {
     } catch (URISyntaxException malformed) {
       // Named below.
     }
-    throw new BadInputException(JsonString.quote(text) + " is not an http or https address");
+    throw new BadInputException("the URL is not a well-formed http or https address");
   }
 
-  /** Returns a path below a base address, which may end in a slash. */
+  /** Returns a path below a base address, which may end in a slash or have a query. */
   public static URI below(URI base, String path) {
-    return URI.create(base.toString().replaceFirst("/*$", "") + path);
+    String query =
+        base.getRawQuery() == null ? "" : (path.contains("?") ? "&" : "?") + base.getRawQuery();
+    return URI.create(base.toString().replaceFirst("/*([?#].*)?$", "") + path + query);
   }
 
   /** Refuses to let a secret cross a network in the clear. */

@@ -35,7 +35,7 @@ final class Offers {
       Caffeine.newBuilder().maximumSize(Definition.MAX_TOOLS).build();
   private volatile @Nullable Keys keys;
 
-  /** Kept, so that taking a registry away does not undo its revocations. */
+  /** Kept, so that no later answer undoes its revocations. */
   private volatile @Nullable Registry latest;
 
   Offers(Requests requests, Clock clock) {
@@ -81,11 +81,13 @@ final class Offers {
   @Nullable Registry registry() throws IOException, InterruptedException {
     Keys known = keys;
     if (known == null || clock.millis() >= known.until) {
+      Registry earlier = latest;
       Registry found =
           requests
               .find("/keys")
               .map(json -> await(Registry.verify(JvmHost.DEFAULT, json)))
-              .orElse(latest);
+              .map(fresh -> earlier == null ? fresh : fresh.after(earlier, (double) clock.millis()))
+              .orElse(earlier);
       latest = found;
       known =
           new Keys(

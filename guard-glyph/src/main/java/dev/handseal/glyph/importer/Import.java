@@ -1,9 +1,12 @@
 package dev.handseal.glyph.importer;
 
 import dev.handseal.BadInputException;
+import dev.handseal.Table;
 import dev.handseal.card.Card;
 import dev.handseal.card.Carding;
+import dev.handseal.card.Changes;
 import dev.handseal.card.Risk;
+import dev.handseal.card.SurfaceChanges;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
@@ -26,8 +29,12 @@ import org.jspecify.annotations.Nullable;
 public final class Import {
   static final String VERSION = "handseal-import/1";
 
-  /** Something that was not imported. */
-  public record Skipped(String name, String why) {}
+  /**
+   * Something that was not imported.
+   *
+   * @param said what its server said, which may hold a secret and is therefore not stored
+   */
+  public record Skipped(String name, String why, String said) {}
 
   /**
    * One tool.
@@ -113,7 +120,11 @@ public final class Import {
   }
 
   void skip(String name, String why) {
-    skipped.add(new Skipped(name.isEmpty() ? "(no name)" : name, why));
+    skip(name, why, "");
+  }
+
+  void skip(String name, String why, String said) {
+    skipped.add(new Skipped(name.isEmpty() ? "(no name)" : name, why, said));
   }
 
   /**
@@ -163,6 +174,29 @@ public final class Import {
   /** Returns the tools' cards, which a server will sign. */
   public List<Card> cards() {
     return items.values().stream().map(Item::card).toList();
+  }
+
+  /**
+   * Returns how the tools differ from an earlier import's. Another upstream or call is breaking.
+   */
+  public SurfaceChanges since(Import earlier) {
+    return new SurfaceChanges(
+        earlier.byName(),
+        byName(),
+        (before, after) ->
+            Changes.ofCards(before.card(), after.card())
+                .also("source", earlier.source(before), source(after))
+                .also("call", before.call.without("contract"), after.call.without("contract")));
+  }
+
+  private Table<List<Item>> byName() {
+    Table<List<Item>> table = new Table<>();
+    items.forEach((name, item) -> table.put(name, List.of(item)));
+    return table;
+  }
+
+  private JsonObject source(Item item) {
+    return Objects.requireNonNull(sources.get(item.source));
   }
 
   /** Returns the addresses that calls go to, and with them any credentials. */

@@ -51,10 +51,17 @@ public final class McpImporter {
     JsonObject servers = McpConfig.servers(file).json();
     for (int i = 0; i < servers.size(); i++) {
       String name = servers.name(i);
+      JsonObject source = configured(file, name);
+      McpAddress address = null;
       try {
-        add(all, name, name + "-", configured(file, name));
+        address = address(source);
+        add(all, name, name + "-", source, address);
       } catch (BadInputException failure) {
-        all.skip(name, "" + failure.getMessage());
+        if (address == null) {
+          all.skip(name, "" + failure.getMessage());
+        } else {
+          all.skip(name, "its tools could not be listed", "" + failure.getMessage());
+        }
       }
     }
     return all;
@@ -70,12 +77,15 @@ public final class McpImporter {
 
   private Import one(JsonObject source) {
     Import one = new Import();
-    add(one, "mcp", "", source);
+    add(one, "mcp", "", source, address(source));
     return one;
   }
 
-  private void add(Import to, String name, String prefix, JsonObject source) {
-    McpAddress address = McpAddress.of(new Members("the source", source), secrets);
+  private McpAddress address(JsonObject source) {
+    return McpAddress.of(new Members("the source", source), secrets);
+  }
+
+  private void add(Import to, String name, String prefix, JsonObject source, McpAddress address) {
     try (McpSession session = McpSession.open(address, timeout)) {
       for (Object listed : session.tools()) {
         Members tool = new Members("an MCP tool", McpSession.toJson(listed));

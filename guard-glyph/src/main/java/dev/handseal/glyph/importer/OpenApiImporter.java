@@ -1,7 +1,5 @@
 package dev.handseal.glyph.importer;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.handseal.BadInputException;
 import dev.handseal.glyph.Http;
 import dev.handseal.json.JsonArray;
@@ -9,9 +7,6 @@ import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.jvm.Json;
-import io.swagger.v3.core.util.Json31;
-import io.swagger.v3.oas.models.OpenAPI;
-import io.swagger.v3.oas.models.SpecVersion;
 import io.swagger.v3.parser.OpenAPIV3Parser;
 import io.swagger.v3.parser.core.models.ParseOptions;
 import io.swagger.v3.parser.core.models.SwaggerParseResult;
@@ -80,29 +75,23 @@ public final class OpenApiImporter {
     }
   }
 
+  /**
+   * Schemas are taken from the text itself: the parser's model rewrites dates and guesses types.
+   */
   private static JsonValue parse(String document) {
+    String text = document.replaceFirst("^\uFEFF", "");
+    JsonValue tree = text.stripLeading().startsWith("{") ? Json.parse(text) : YamlReader.read(text);
     ParseOptions options = new ParseOptions();
     // Resolving would fetch whatever files and addresses the document names.
     options.setResolve(false);
-    options.setInferSchemaType(false);
-    SwaggerParseResult read =
-        new OpenAPIV3Parser().readContents(document.replaceFirst("^\uFEFF", ""), null, options);
-    OpenAPI api = read.getOpenAPI();
-    if (api == null) {
+    SwaggerParseResult read = new OpenAPIV3Parser().readContents(tree.toString(), null, options);
+    if (read.getOpenAPI() == null) {
       List<String> faults = Objects.requireNonNullElse(read.getMessages(), List.of());
       throw new BadInputException(
           "it is not an OpenAPI 3 document"
               + (faults.isEmpty() ? "" : ": " + faults.get(0).strip().replaceAll("\\s+", " ")));
     }
-    ObjectMapper writer =
-        api.getSpecVersion() == SpecVersion.V31
-            ? Json31.mapper()
-            : io.swagger.v3.core.util.Json.mapper();
-    try {
-      return Json.parse(writer.writeValueAsString(api));
-    } catch (JsonProcessingException notJson) {
-      throw new BadInputException("it has a value with no JSON form");
-    }
+    return tree;
   }
 
   private static String server(Members api) {
@@ -112,8 +101,9 @@ public final class OpenApiImporter {
     String url = String.valueOf(first.json().text("url"));
     JsonObject variables = first.object("variables").json();
     for (int i = 0; i < variables.size(); i++) {
-      String value = new Members("a server's variable", variables.value(i)).json().text("default");
-      url = url.replace("{" + variables.name(i) + "}", String.valueOf(value));
+      JsonValue value =
+          new Members("a server's variable", variables.value(i)).json().get("default");
+      url = url.replace("{" + variables.name(i) + "}", value == null ? "" : Secrets.plain(value));
     }
     if (!url.contains("://")) {
       throw new BadInputException(

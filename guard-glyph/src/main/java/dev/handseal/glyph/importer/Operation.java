@@ -3,6 +3,7 @@ package dev.handseal.glyph.importer;
 import com.fasterxml.jackson.jr.ob.JSON;
 import dev.handseal.BadInputException;
 import dev.handseal.card.Risk;
+import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Operation {
   private static final Pattern JSON =
       Pattern.compile("(?i)application/([\\w.-]+\\+)?json\\s*(;.*)?|\\*/\\*");
+  private static final Pattern TEXT = Pattern.compile("^text/|xml|yaml|json");
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^}]*)}");
 
   /** OpenAPI says to ignore the first three, and an HTTP client sets the others itself. */
@@ -141,7 +143,7 @@ final class Operation {
       }
       return;
     }
-    addProperty(name, described(inliner.schema(schema, "readOnly"), parameter), needed);
+    addProperty(name, described(closed(inliner.schema(schema, "readOnly")), parameter), needed);
     parameters.add(
         JsonObject.builder()
             .text("name", name)
@@ -149,6 +151,16 @@ final class Operation {
             .text("style", style)
             .flag("explode", parameter.flag("explode", style.equals("form")))
             .build());
+  }
+
+  /** An object in a query may have only the members that it lists, unless it says otherwise. */
+  private static JsonValue closed(JsonValue schema) {
+    return schema instanceof JsonObject object
+            && object.has("properties")
+            && !object.has("additionalProperties")
+            && !object.has("allOf")
+        ? object.with("additionalProperties", JsonLiteral.FALSE)
+        : schema;
   }
 
   private static JsonValue described(JsonValue schema, Members owner) {
@@ -191,6 +203,14 @@ final class Operation {
         .map(
             response -> {
               String type = jsonType(response);
+              JsonObject content = response.object("content").json();
+              if (type == null
+                  && content.size() > 0
+                  && IntStream.range(0, content.size())
+                      .mapToObj(content::name)
+                      .noneMatch(TEXT.asPredicate())) {
+                throw new BadInputException("its response is neither JSON nor text");
+              }
               return type == null || type.equals("*/*")
                   ? null
                   : schemaOf(response, type, "writeOnly");

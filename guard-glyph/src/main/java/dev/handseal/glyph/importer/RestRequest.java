@@ -11,7 +11,10 @@ import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 
@@ -37,7 +40,7 @@ final class RestRequest {
                 path.replace(
                     "{" + name + "}", segment(name, simple(parameter, value, Wire::escape)));
         case "header" -> header(request, name, simple(parameter, value, text -> text));
-        default -> query(query, parameter, value);
+        default -> query(query, parameter, ownKeys(call, parameter, value));
       }
     }
     JsonValue body = call.has("bodyType") ? input.get("body") : null;
@@ -59,6 +62,30 @@ final class RestRequest {
       throw new BadInputException(JsonString.quote(name) + " would name another path");
     }
     return escaped;
+  }
+
+  /** An exploded object's keys are parameters, and must not get round another one's schema. */
+  private static JsonValue ownKeys(Members call, Members parameter, JsonValue value) {
+    if (value instanceof JsonObject object
+        && parameter.flag("explode", true)
+        && !parameter.text("style").equals("deepObject")) {
+      Set<String> taken = new HashSet<>(Set.of("_method"));
+      call.array("parameters")
+          .items()
+          .forEach(other -> taken.add(plainName(new Members("a parameter", other).text("name"))));
+      for (int i = 0; i < object.size(); i++) {
+        if (taken.contains(plainName(object.name(i)))) {
+          throw new BadInputException(
+              JsonString.quote(object.name(i)) + " is another parameter's name");
+        }
+      }
+    }
+    return value;
+  }
+
+  /** Many servers take {@code Limit} and {@code limit[]} for {@code limit}. */
+  private static String plainName(String name) {
+    return name.replaceFirst("(?s)\\[.*", "").strip().toLowerCase(Locale.ROOT);
   }
 
   private static void header(HttpRequest.Builder request, String name, String value) {

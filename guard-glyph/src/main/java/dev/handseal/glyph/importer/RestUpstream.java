@@ -7,6 +7,7 @@ import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
+import dev.handseal.jvm.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -23,11 +24,13 @@ final class RestUpstream implements Upstream {
   private final URI base;
   private final Map<String, String> headers;
   private final Http http;
+  private final List<String> credentials;
 
   RestUpstream(Members source, Secrets secrets, Duration timeout) {
     base = Http.address(source.text("url"));
     headers = secrets.headers(source.object("headers"), base);
     http = new Http(timeout);
+    credentials = secrets.named(source.object("headers").json().toString());
   }
 
   @Override
@@ -43,8 +46,8 @@ final class RestUpstream implements Upstream {
         return JsonObject.empty();
       }
       return answer.headers().firstValue("Content-Type").orElse("").contains("json")
-          ? answer.json()
-          : new JsonString(answer.text());
+          ? Json.parse(text(answer).replaceFirst("^\uFEFF", ""))
+          : new JsonString(text(answer));
     } catch (IOException failure) {
       throw new ToolFailure(ERROR, Http.explain(failure));
     } catch (BadInputException unfit) {
@@ -55,8 +58,17 @@ final class RestUpstream implements Upstream {
   /**
    * What is wrong with the input helps an agent. Other answers may quote a credential or a trace.
    */
-  private static String quoted(Http.Answer answer) {
-    String text = List.of(400, 404, 409, 422).contains(answer.status()) ? answer.text() : "";
+  private String quoted(Http.Answer answer) {
+    String text = List.of(400, 404, 409, 422).contains(answer.status()) ? text(answer) : "";
     return text.isEmpty() ? "" : ": " + text.substring(0, Math.min(text.length(), MAX_QUOTED));
+  }
+
+  /** Returns the answer without the credentials, which an API may quote. */
+  private String text(Http.Answer answer) {
+    String text = answer.text();
+    for (String secret : credentials) {
+      text = text.replace(secret, "(secret)");
+    }
+    return text;
   }
 }

@@ -9,6 +9,7 @@ import dev.handseal.jvm.Json;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +18,7 @@ import java.util.regex.Pattern;
  * Fills in {@code ${NAME}}, {@code ${env:NAME}} and {@code ${NAME:-default}} from an environment.
  */
 record Secrets(Map<String, String> environment) {
+  private static final int MIN_LENGTH = 6;
   private static final Pattern PLACE = Pattern.compile("\\$\\{(?:env:)?([^}]*?)(?::-([^}]*))?}");
 
   String fill(String text) {
@@ -31,6 +33,18 @@ record Secrets(Map<String, String> environment) {
               }
               return Matcher.quoteReplacement(value);
             });
+  }
+
+  /**
+   * Returns the values of the variables that a text names, if they are long enough to be secrets.
+   */
+  List<String> named(String text) {
+    return PLACE
+        .matcher(text)
+        .results()
+        .map(place -> environment.getOrDefault(place.group(1), ""))
+        .filter(value -> value.length() >= MIN_LENGTH)
+        .toList();
   }
 
   /** Returns an object's texts, filled in. People write a number or a flag there too. */

@@ -226,6 +226,7 @@ class ClientTest {
     bank.tamper = reply -> reply.status = reply.route.equals("/keys") ? 404 : reply.status;
     assertEquals("key-revoked", rejection());
     bank.tamper = reply -> {};
+    assertEquals("key-revoked", rejection());
     bank.servlet =
         bank.builder(NEXT).keys(ring.json()).tool(bank.finish(Bank.pay("Pays."))).build();
     assertEquals("breaking-change", rejection());

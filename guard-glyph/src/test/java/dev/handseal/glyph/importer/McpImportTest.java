@@ -90,7 +90,7 @@ class McpImportTest {
             "neither a command nor a url")) {
       assertContains(why, imported.skipped());
     }
-    assertFalse(imported.json().toString().contains("plain-"));
+    assertFalse(imported.json().toString().matches(".*(plain-|no licence).*"));
     try (Bridged served = new Bridged(imported, ENVIRONMENT, folder)) {
       assertContains("plain-s3cret", served.call("shop-list-items", "{}"));
     }

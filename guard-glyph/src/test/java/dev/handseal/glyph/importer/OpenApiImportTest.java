@@ -95,8 +95,13 @@ class OpenApiImportTest {
                 String last = request.getRequestURI().replaceAll(".*/", "");
                 response.setStatus(last.matches("\\d{3}") ? Integer.parseInt(last) : 200);
                 response.setHeader("Location", "/elsewhere");
-                response.setContentType("application/json");
-                response.getWriter().write("{\"said\":\"it\"}");
+                response.setContentType("application/json;charset=ISO-8859-1");
+                response
+                    .getWriter()
+                    .write(
+                        last.equals("400")
+                            ? request.getHeader("X-Key")
+                            : last.equals("latin") ? "\"é\"" : "{\"said\":\"it\"}");
               }
             },
             0);
@@ -161,6 +166,8 @@ class OpenApiImportTest {
               "GET /v1/pets/%C3%A9%20%3F%23 tags=a%26b%3Dc&tags=d&ids=1,2&where%5Bk%5D=v t [s3cret]",
               "POST /v1/pets null null [s3cret] {\"name\":\"Rex\"}"),
           seen);
+      assertContains("400: (secret)", served.call("get-pet-update", "{'id':'400'}"));
+      assertContains("not text in UTF-8", served.call("get-pet-update", "{'id':'latin'}"));
       assertEquals("{}", served.call("delete-pets-id", "{'id':'204'}"));
       assertContains("answered 404: {\"said\"", served.call("get-pet-update", "{'id':'404'}"));
       assertEquals(
@@ -174,7 +181,9 @@ class OpenApiImportTest {
   void whatCannotBeImportedOrServedSaysWhy() {
     assertRefuses(
         "not an OpenAPI 3 document", () -> OpenApiImporter.from("swagger: '2.0'", null, Map.of()));
-    assertRefuses("not an OpenAPI 3 document", () -> OpenApiImporter.from("{", null, Map.of()));
+    assertRefuses(
+        "malformed YAML at line 2", () -> OpenApiImporter.from("a: 1\n\tb", null, Map.of()));
+    assertRefuses("deeper than", () -> OpenApiImporter.from("a: &a [*a]", null, Map.of()));
     assertRefuses(
         "base URL must be given",
         () -> OpenApiImporter.from("openapi: 3.0.0\npaths: {}", null, Map.of()));
@@ -195,5 +204,46 @@ class OpenApiImportTest {
     assertContains(
         "100,000 values",
         OpenApiImporter.from(api.toString(), "http://localhost", Map.of()).skipped());
+  }
+
+  @Test
+  void commonIdiomsMeanWhatTheirAuthorsMeant() throws Exception {
+    String api =
+        """
+        openapi: 3.0.3
+        x-shared: &query {in: query}
+        paths:
+          /a:
+            get: {responses: {200: {content: {application/pdf: {}}}}}
+            post:
+              parameters:
+                - {<<: *query, name: limit, schema: {maximum: 100}}
+                - {<<: *query, name: free, schema: {type: object}}
+                - {<<: *query, name: listed, schema: {properties: {a: {}}}}
+              requestBody: {content: {application/json: {schema: {$ref: '#/components/schemas/Pet'}}}}
+        components:
+          schemas:
+            Id: {type: integer, readOnly: true}
+            Pet:
+              allOf:
+                - required: [id]
+                - properties:
+                    id: {$ref: '#/components/schemas/Id', description: Its own.}
+                    owner: {nullable: true, allOf: [{type: object}]}
+                    from: {enum: [NO, 2026-01-01T00:00:00.000Z]}
+                    mother: {oneOf: [{$ref: '#/components/schemas/Pet'}, {type: string}]}
+        """;
+    Import imported = OpenApiImporter.from(api, upstream.address() + "/v1?v=2", Map.of());
+    assertContains("neither JSON nor text", imported.skipped());
+    try (Bridged served = new Bridged(imported, Map.of(), folder)) {
+      assertContains(
+          "said",
+          served.call(
+              "post-a", "{'free':{'b':1},'body':{'owner':null,'from':'NO','mother':'Ann'}}"));
+      assertContains("said", served.call("post-a", "{'body':{'from':'2026-01-01T00:00:00.000Z'}}"));
+      assertContains("another parameter", served.call("post-a", "{'free':{'Limit[]':1000}}"));
+      assertContains("VALIDATION_FAILED", served.call("post-a", "{'listed':{'b':1}}"));
+      assertContains("POST /v1/a b=1&v=2 ", seen.get(0));
+    }
   }
 }

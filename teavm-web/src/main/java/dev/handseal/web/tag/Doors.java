@@ -62,7 +62,13 @@ final class Doors {
         };
     wrap(Js.get(window, "Object"), "defineProperty", defined);
     wrap(Js.get(window, "Reflect"), "defineProperty", defined);
-    patchAll(window);
+    // Chromium may kill the tab if modelContext is read on a frame's first, empty document just as
+    // its page commits.
+    if (isBlankFrame(window)) {
+      patchPrototype(window);
+    } else {
+      patchAll(window);
+    }
     formDoor.adopt(window);
 
     // A new frame keeps its first window when it loads a same-origin page, and so this patch.
@@ -95,8 +101,12 @@ final class Doors {
             || Js.same(ModelContexts.pageGuard(window), page));
   }
 
-  private void patchAll(JSObject window) {
+  private void patchPrototype(JSObject window) {
     patch(Js.get(Js.get(window, "ModelContext"), "prototype"));
+  }
+
+  private void patchAll(JSObject window) {
+    patchPrototype(window);
     JSObject context = ModelContexts.of(window);
     patch(context);
     if (Js.isFunction(Js.get(context, "addEventListener"))) {
@@ -197,6 +207,9 @@ final class Doors {
 
   @JSBody(params = "key", script = "return key === 'modelContext';")
   private static native boolean isModelContext(JSObject key);
+
+  @JSBody(params = "w", script = "return w !== self && w.document.URL === 'about:blank';")
+  private static native boolean isBlankFrame(JSObject w);
 
   @JSBody(script = "return new WeakSet();")
   private static native JSObject newWeakSet();
