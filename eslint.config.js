@@ -9,13 +9,13 @@ export default [
     rules: { eqeqeq: 'error', 'no-eval': 'error', 'no-implied-eval': 'error', 'no-var': 'error' },
   },
   {
-    // The bundler supplies these two.
+    // The bundler supplies these.
     files: ['js-bindings/src/main/js/*.js'],
     languageOptions: { globals: { program: 'readonly', integrity: 'readonly' } },
   },
   {
-    // Its names are those of TeaVM's output, which it becomes a part of.
-    files: ['js-bindings/src/main/js/runtime.js'],
+    // They become parts of what the bundler writes, and share its names.
+    files: ['js-bindings/src/main/js/runtime.js', 'js-bindings/src/main/js/mldsa.js'],
     rules: { 'no-undef': 'off', 'no-unused-vars': 'off' },
   },
 ];

@@ -37,6 +37,7 @@
     <webauthn4j.version>0.32.0.RELEASE</webauthn4j.version>
     <postgresql.version>42.7.15</postgresql.version>
     <hikari.version>7.1.0</hikari.version>
+    <grpc.version>1.85.1</grpc.version>
     <mcp.version>2.2.0</mcp.version>
     <swagger-parser.version>2.1.49</swagger-parser.version>
     <jackson.version>2.23.0</jackson.version>

@@ -77,6 +77,33 @@
               <targetFileName>ed25519.js</targetFileName>
             </configuration>
           </execution>
+          <execution>
+            <id>chacha</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.handseal.web.fallback.ChaChaPart</mainClass>
+              <targetFileName>chacha.js</targetFileName>
+              <transformers>
+                <transformer>dev.handseal.web.substitute.FormatlessStrings</transformer>
+              </transformers>
+            </configuration>
+          </execution>
+          <execution>
+            <id>mldsa</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.handseal.web.fallback.MlDsaPart</mainClass>
+              <targetType>WEBASSEMBLY_GC</targetType>
+              <targetFileName>mldsa.wasm</targetFileName>
+              <minifying>true</minifying>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

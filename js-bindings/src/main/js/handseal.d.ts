@@ -2,7 +2,9 @@
 
 export type Json = null | boolean | number | string | Json[] | { [name: string]: Json };
 
-/** An Ed25519 key as DER in base64url: SPKI if public, PKCS#8 if private. PEM is read too. */
+export type Algorithm = 'Ed25519' | 'ML-DSA-65' | 'ML-DSA-87';
+
+/** A signing key as DER in base64url: SPKI if public, PKCS#8 if private. PEM is read too. */
 export type Key = string;
 
 export type Method = 'READ' | 'WRITE';
@@ -20,6 +22,7 @@ export type Reason =
   | 'unknown-tool'
   | 'invalid-input'
   | 'tool-changed'
+  | 'approval-required'
   | 'manifest-mismatch'
   | 'manifest-unavailable'
   | 'storage-unavailable'
@@ -39,6 +42,12 @@ export interface Limit<Input = AnyInput> {
   amount?(input: Input): number | Promise<number>;
 }
 
+/** How many of the named keys must have approved a grant. */
+export interface Approvers {
+  threshold: number;
+  keys: Record<string, Key>;
+}
+
 /** A tool without its handler: what `handseal sign` and `manifestEntry` take. */
 export interface ToolDefinition<Input = AnyInput> {
   name: string;
@@ -53,6 +62,7 @@ export interface ToolDefinition<Input = AnyInput> {
   limit?: Limit<Input> | false;
   /** `passkey` also has the server ask for a WebAuthn assertion, when the handler uses its `fetch`. */
   confirm?: boolean | 'passkey';
+  approvers?: Approvers;
   /** JSON Pointers to the parts of `inputSchema` that a manifest is not to fix. */
   varies?: string[];
 }
@@ -137,6 +147,23 @@ export interface Grant {
   maxCalls?: number;
   allow?: Record<string, Json[]>;
   holderKey?: Key;
+  /** The account that the approvers signed for. */
+  approvedFor?: string;
+  approvals?: Approval[];
+  keyId: string;
+  signature: string;
+}
+
+export interface ApprovalRequest {
+  version: 'handseal-approval-request/1';
+  guardKeyHash: string;
+  grant: Omit<Grant, 'approvals' | 'keyId' | 'signature'>;
+}
+
+export interface Approval {
+  version: 'handseal-approval/1';
+  requestHash: string;
+  publicKey: Key;
   keyId: string;
   signature: string;
 }
@@ -175,6 +202,8 @@ export interface Receipt {
   grantId: string | null;
   amount?: number;
   approvedBy?: 'onConfirm' | 'panel' | 'ticket';
+  /** The names of the tool's approvers who signed the grant. */
+  approvers?: string[];
   /** In observe mode: why the call would have been refused. */
   wouldRefuse?: Reason;
   /** How earlier calls ended. */
@@ -214,6 +243,63 @@ export interface ChainVerdict {
     'seq-mismatch' | 'prev-hash-mismatch' | 'bad-signature' | 'truncated' | 'bad-checkpoint' | 'checkpoint-pruned';
 }
 
+export interface KeyStatement {
+  version: 'handseal-key-statement/1';
+  origin: string;
+  subject: string;
+  publicKey: Key;
+  issuedAt: number;
+  keyId: string;
+  signature: string;
+}
+
+export interface PortableReceipt {
+  version: 'handseal-portable-receipt/1';
+  receipt: Omit<Receipt, 'endings' | 'signature'>;
+  /** The hash of the whole receipt, as its chain has it. */
+  receiptHash: string;
+  ending?: Ending;
+  input?: Json;
+  grant: Grant[] | null;
+  statement: KeyStatement;
+  keyId: string;
+  signature: string;
+}
+
+// Messages
+
+export interface MessageBody {
+  content: string;
+  intent: 'PING' | 'PONG' | 'CAPS' | 'TASK' | 'RESULT' | 'ERROR';
+  capability?: string;
+  correlationId?: string;
+}
+
+export interface Outbox {
+  /** Resolves to the envelope's JSON text. `sealFor` is the recipient's X25519 public key. */
+  sign(
+    message: Partial<MessageBody> & { recipient: string; content: string; ttlMs?: number; sealFor?: string },
+  ): Promise<string>;
+}
+
+export interface Inbox {
+  open(
+    envelope: string | object,
+  ): Promise<
+    | ({ ok: true; sender: string; messageId: string; timestampMs: number; sealed: boolean } & MessageBody)
+    | { ok: false; reason: MessageReason; detail: string }
+  >;
+}
+
+export type MessageReason =
+  | 'malformed-envelope'
+  | 'ttl-expired'
+  | 'wrong-recipient'
+  | 'unknown-sender'
+  | 'invalid-signature'
+  | 'undecryptable'
+  | 'replayed';
+
 // Manifests
 
 export interface ManifestEntry {
@@ -223,6 +309,7 @@ export interface ManifestEntry {
   scope: string;
   limit?: { field: string; max?: number } | false;
   confirm?: boolean | 'passkey';
+  approvers?: Approvers;
   varies?: string[];
   method: Method;
   digest: string;
@@ -411,7 +498,8 @@ export interface GuardOptions {
   manifest?: boolean;
   originKey?: Key;
   engine?: 'js';
-  algorithm?: 'Ed25519';
+  /** The session key's. */
+  algorithm?: 'Ed25519' | 'ML-DSA-65';
 }
 
 export interface ServerOptions {
@@ -432,6 +520,9 @@ export interface Guard {
     options?: { signal?: AbortSignal },
   ): Promise<Allowed<Result> | Refused>;
   grant(request: GrantRequest): Promise<Grant>;
+  /** Resolves to what each approver gives to `signApproval`. The grant's life starts now. */
+  requestApproval(request: GrantRequest): Promise<ApprovalRequest>;
+  grantApproved(request: ApprovalRequest | string, approvals: readonly Approval[] | string): Promise<Grant>;
   /** Ends a grant or a link, and all below it. Resolves to whether it was known to be active. */
   revoke(grantId: string): Promise<boolean>;
   /** Resolves to how many grants were active. */
@@ -470,6 +561,11 @@ export interface Guard {
     recent(count: number): Promise<{ length: number; receipts: Receipt[]; endings: Ending[] }>;
     checkpoint(): Promise<Checkpoint>;
     export(): Promise<ReceiptExport>;
+    /** A connected page gets the `statement` from its server. `grant` is the chain that the call presented. */
+    portable(
+      receiptId: string,
+      options?: { statement?: KeyStatement; grant?: Chain; input?: object },
+    ): Promise<PortableReceipt>;
     /** Resolves to how many receipts it dropped. */
     prune(checkpoint: Awaitable<Checkpoint>): Promise<number>;
   };
@@ -565,7 +661,49 @@ export function verifyUpdate(
   offered?: Awaitable<Card | string>,
 ): Promise<Verdict<'bad-signature' | 'not-the-pinned-key' | 'other-tool' | 'other-card' | 'breaking-understated'>>;
 
-export function generateKeyPair(options?: { algorithm?: 'Ed25519' }): Promise<{ publicKey: Key; privateKey: Key }>;
+/** An X25519 pair is for sealing, and each half is 32 bytes in base64url. */
+export function generateKeyPair(options?: {
+  algorithm?: Algorithm | 'X25519';
+}): Promise<{ publicKey: Key; privateKey: Key }>;
+
+export function signApproval(approver: {
+  request: ApprovalRequest | string;
+  privateKey: Key;
+  publicKey: Key;
+}): Promise<Approval>;
+
+/** The origin's word, under its own `privateKey`, that the session key `publicKey` is this subject's. */
+export function signKeyStatement(request: {
+  origin: string;
+  subject: string;
+  publicKey: Key;
+  privateKey: Key;
+  keyId: string;
+}): Promise<KeyStatement>;
+
+/** `keys` is the origin's keys file. */
+export function verifyReceipt(
+  portable: Awaitable<PortableReceipt | string>,
+  options: { origin: string } & ({ originKey: Key } | { keys: object }),
+): Promise<
+  | ({ ok: true; subject: string } & Pick<PortableReceipt, 'receipt' | 'ending' | 'input'>)
+  | { ok: false; reason: string; detail?: string }
+>;
+
+export function outbox(
+  options: { name: string; keyId?: string; now?: () => number } & ({ privateKey: Key } | { secret: string }),
+): Promise<Outbox>;
+
+export function inbox(options: {
+  name: string;
+  senders: Record<string, Key | { secret: string }>;
+  /** The X25519 private key for sealed messages. */
+  sealingKey?: string;
+  storage?: 'indexeddb' | 'memory';
+  /** Also takes envelopes that name no recipient. */
+  unaddressed?: boolean;
+  now?: () => number;
+}): Promise<Inbox>;
 
 /** Signs a narrower link, and resolves to the longer chain's JSON text, for `__7h3_grant`. */
 export function delegate(

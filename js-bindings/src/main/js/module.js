@@ -1,12 +1,20 @@
-// The ES module. The bundler supplies `program`, with every part but the Ed25519 fallback inside.
+// The ES module. The bundler supplies `program`, with every part but the fallbacks inside.
 const api = {};
 
-program().install(api, (name) =>
-  name === 'ed25519' ? import('./handseal-ed25519.mjs').then((part) => part.default) : undefined,
-);
+const fallbacks = {
+  ed25519: () => import('./handseal-ed25519.mjs'),
+  mldsa: () => import('./handseal-mldsa.mjs'),
+  chacha: () => import('./handseal-chacha.mjs'),
+};
+program().install(api, (name) => fallbacks[name]?.().then((part) => part.default));
 
 export const {
   approveCard,
+  inbox,
+  outbox,
+  signApproval,
+  signKeyStatement,
+  verifyReceipt,
   checkCard,
   diffCards,
   diffManifests,

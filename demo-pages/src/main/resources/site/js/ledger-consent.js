@@ -7,7 +7,7 @@ const guard = Handseal.page;
 
 const OFFERS = [
   ['Pay invoices, $50 in all', SMALL_GRANT],
-  ['Wire, $1,000 in all', { subject: 'agent', scopes: ['money/wire'], caps: { amountCents: 1000_00 } }],
+
   ['Delete one invoice', { subject: 'agent', scopes: ['invoices/delete'], maxCalls: 1 }],
 ];
 

@@ -1,4 +1,5 @@
 import { throughBank } from './bank.js';
+import './ledger-approvers.js';
 import './ledger-delegation.js';
 import { refreshStatement } from './ledger-server.js';
 import { openBooks } from './books.js';

@@ -22,10 +22,14 @@ public final class Bench {
   /** Takes the one part to run, or "all". */
   public static void main(String[] args) throws Exception {
     List<String> parts =
-        List.of("page", "java", "contracts", "decisions", "steps", "filter", "size");
+        List.of("page", "java", "contracts", "signatures", "decisions", "steps", "filter", "size");
     for (String part : args[0].equals("all") ? parts : List.of(args[0])) {
       switch (part) {
-        case "page" -> page();
+        case "page" -> page("/cases.mjs", "Baseline, us | Times faster");
+        case "signatures" -> {
+          SignatureCases.print();
+          page("/signatures.mjs", "Its public-key operations, us | Their share");
+        }
         case "java" -> JvmCases.measure(table("On the JVM"));
         case "contracts" -> ContractCases.measure(table("Contracts"));
         case "decisions" -> ServerBench.decisions();
@@ -37,7 +41,7 @@ public final class Bench {
     }
   }
 
-  private static void page() {
+  private static void page(String cases, String against) {
     try (Site site = new Site();
         Chromium chromium = new Chromium(true)) {
       site.put(
@@ -47,7 +51,7 @@ public final class Bench {
       // Isolation gives performance.now() its finest steps.
       site.header("Cross-Origin-Opener-Policy", "same-origin")
           .header("Cross-Origin-Embedder-Policy", "require-corp");
-      for (String file : List.of("/baseline.mjs", "/timing.mjs", "/cases.mjs")) {
+      for (String file : List.of("/baseline.mjs", "/timing.mjs", cases)) {
         site.put(file, Site.resource("/page" + file));
       }
       System.out.printf(
@@ -56,17 +60,17 @@ public final class Bench {
           chromium.version(),
           Runtime.version(),
           Runtime.getRuntime().availableProcessors());
-      System.out.println(
-          "| In the page | Handseal, us | Baseline, us | Times faster |\n|---|--:|--:|--:|");
+      System.out.println("| In the page | Handseal, us | " + against + " |\n|---|--:|--:|--:|");
       Tab tab = chromium.newTab().go(site.origin());
       for (JsonValue name :
-          ((JsonArray) tab.run("return Object.keys((await import('/cases.mjs')).cases)")).items()) {
+          ((JsonArray) tab.run("return Object.keys((await import('" + cases + "')).cases)"))
+              .items()) {
         // A new page for each, so that one case's garbage is not another's pause.
         print(
             new Members(
                 "a result",
                 tab.go(site.origin())
-                    .run("return (await import('/cases.mjs')).measure(" + name + ")")));
+                    .run("return (await import('" + cases + "')).measure(" + name + ")")));
       }
     }
   }
@@ -91,7 +95,10 @@ public final class Bench {
             "handseal-page.js",
             "handseal-confirm.js",
             "handseal-audit.js",
+            "handseal-messages.js",
             "handseal-ed25519.js",
+            "handseal-chacha.js",
+            "handseal-mldsa.js",
             "handseal.mjs")) {
       System.out.printf(
           Locale.ROOT, "| %s | %,d |%n", file, gzippedSize(Site.resource("/handseal/" + file)));

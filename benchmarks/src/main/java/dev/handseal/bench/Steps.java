@@ -47,6 +47,7 @@ public class Steps {
           "cap-1",
           JsonNumber.whole(1250),
           null,
+          List.of(),
           null,
           null,
           false);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.handseal.json.JsonNumber;
 import dev.handseal.jvm.Guard;
 import dev.handseal.jvm.JvmHost;
+import dev.handseal.jvm.KeyPair;
 import dev.handseal.jvm.Tool;
 import dev.handseal.server.Backend;
 import dev.handseal.server.servlet.GuardFilter;
@@ -51,6 +52,8 @@ abstract class BackedPage extends BrowserTest {
           } });
       }
       """;
+
+  static final KeyPair VOUCHING_KEY = Fixtures.HOLDERS.get("peer");
 
   final Backend backend =
       Backend.onStore(new MemoryStore(JvmHost.DEFAULT), Fixtures.KEY, ServerProcess.options(1000));
@@ -106,6 +109,7 @@ abstract class BackedPage extends BrowserTest {
     filter =
         ServerProcess.filter(backend)
             .user(request -> user)
+            .vouchWith(VOUCHING_KEY)
             .mayEnrol(asked -> asked.account().equals(asked.user()))
             .route(
                 "POST",

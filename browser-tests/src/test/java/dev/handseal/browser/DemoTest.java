@@ -160,6 +160,12 @@ class DemoTest extends BrowserTest {
     see("request", "<img src=x>");
     click("Grant it");
     see("grants", "money/wire");
+    assertEquals("approval-required", reason(agent.call("wire_funds", wire)));
+    click("Sign as the director");
+    click("Sign as the director");
+    see("approvers-answer", "One more must");
+    click("Sign as the treasurer");
+    see("approvers-answer", "Granted by the director and the treasurer");
     Agent.Call call = agent.start("wire_funds", wire);
     see("confirm", "<b>A</b>");
     click("Approve");

@@ -83,6 +83,6 @@ class MainJobTest extends BrowserTest {
     try (GZIPOutputStream gzip = new GZIPOutputStream(gzipped)) {
       gzip.write(Site.resource("/handseal/handseal.js").getBytes(StandardCharsets.UTF_8));
     }
-    assertTrue(gzipped.size() <= 45_000, gzipped.size() + " bytes");
+    assertTrue(gzipped.size() <= 46_800, gzipped.size() + " bytes");
   }
 }

@@ -18,10 +18,10 @@ final class Assets extends HttpServlet {
           + " base-uri 'none'; form-action 'self'; frame-ancestors 'none';"
           + " require-trusted-types-for 'script'; trusted-types handseal";
 
-  private final transient Map<String, byte[]> wellKnown;
+  private final transient Map<String, byte[]> made;
 
-  Assets(Map<String, byte[]> wellKnown) {
-    this.wellKnown = wellKnown;
+  Assets(Map<String, byte[]> made) {
+    this.made = made;
   }
 
   @Override
@@ -29,7 +29,7 @@ final class Assets extends HttpServlet {
       throws IOException {
     String path = request.getServletPath();
     String file = path.equals("/") ? "/index.html" : path.replaceFirst("^(/[a-z]+)/?$", "$1.html");
-    byte[] body = wellKnown.containsKey(file) ? wellKnown.get(file) : resource(file);
+    byte[] body = made.containsKey(file) ? made.get(file) : resource(file);
     response.setStatus(body == null ? 404 : 200);
     response.setContentType(
         (body == null ? "text/plain" : getServletContext().getMimeType(file)) + "; charset=utf-8");

@@ -18,7 +18,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.Objects;
+import java.util.HashMap;
+import java.util.Map;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
@@ -37,12 +38,14 @@ public final class DemoServer implements AutoCloseable {
             folder,
             Guard.builder(Deployment.ORIGIN)
                 .ceiling(SiteCeiling.per(Duration.ofDays(1)).cap("amountCents", 5000_00)));
+    Approvers approvers = new Approvers();
+    JsonArray tools = approvers.tools();
     GuardFilter guard =
         GuardFilter.builder(backend, "/api/handseal")
             .user(Visitors::user)
             .mayEnrol(enrolment -> enrolment.account().equals(enrolment.user()))
-            .route("POST", "/api/payments", tool("pay_invoice"))
-            .route("POST", "/api/wires", tool("wire_funds"))
+            .route("POST", "/api/payments", tool(tools, "pay_invoice"))
+            .route("POST", "/api/wires", tool(tools, "wire_funds"))
             .unguarded("GET", "/api/statement")
             // The demo's money is not real. A bank would ask for a passkey.
             .trustPageConfirmation()
@@ -51,7 +54,10 @@ public final class DemoServer implements AutoCloseable {
     site.addFilter(new Visitors(), "/api/*", EnumSet.of(DispatcherType.REQUEST));
     site.addFilter(guard, "/api/*", EnumSet.of(DispatcherType.REQUEST));
     site.addServlet(new Bank(backend), "/api/*");
-    site.addServlet(new Assets(Deployment.sign()), "/");
+    Map<String, byte[]> made = new HashMap<>(Deployment.sign(tools));
+    made.put("/tools.json", Json.pretty(tools).getBytes(UTF_8));
+    made.put("/approvers.json", approvers.playKeys().toString().getBytes(UTF_8));
+    site.addServlet(new Assets(made), "/");
     server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     server.setHandler(site);
     try {
@@ -63,10 +69,7 @@ public final class DemoServer implements AutoCloseable {
   }
 
   /** The server has the same terms as the page, from the same file. */
-  private static Tool.Builder tool(String name) throws IOException {
-    JsonArray tools =
-        (JsonArray)
-            Json.parse(new String(Objects.requireNonNull(Assets.resource("/tools.json")), UTF_8));
+  private static Tool.Builder tool(JsonArray tools, String name) {
     return Tool.from(
         tools.items().stream()
             .filter(row -> name.equals(((JsonObject) row).text("name")))

@@ -1,6 +1,7 @@
 package dev.handseal.demo;
 
 import dev.handseal.cli.Handseal;
+import dev.handseal.json.JsonValue;
 import dev.handseal.manifest.KeysFile;
 import dev.handseal.manifest.Manifest;
 import java.io.IOException;
@@ -11,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** What a site's deploy script does: {@code handseal keygen}, then {@code handseal sign}. */
@@ -22,12 +22,10 @@ final class Deployment {
   private Deployment() {}
 
   /** Returns the well-known files by path. The key that signed them is deleted before that. */
-  static Map<String, byte[]> sign() throws IOException {
+  static Map<String, byte[]> sign(JsonValue table) throws IOException {
     Path folder = Files.createTempDirectory("handseal-demo");
     try {
-      Path tools =
-          Files.write(
-              folder.resolve("tools.json"), Objects.requireNonNull(Assets.resource("/tools.json")));
+      Path tools = Files.writeString(folder.resolve("tools.json"), table.toString());
       String site = folder.resolve("site").toString();
       run("keygen", "--out", folder.toString());
       run(

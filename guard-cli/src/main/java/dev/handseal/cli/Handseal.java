@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       Keygen.class,
       Handseal.Keys.class,
       Sign.class,
+      Cosign.class,
       Handseal.Verify.class,
       Compare.class,
       Handseal.PinCommands.class,
@@ -38,10 +39,11 @@ public final class Handseal {
 
   @Command(
       name = "verify",
-      description = "Verifies a manifest, a chain of receipts, a card or an update.",
+      description = "Verifies a manifest, receipts, a card or an update.",
       subcommands = {
         VerifyManifest.class,
         VerifyReceipts.class,
+        VerifyReceipt.class,
         VerifyCard.class,
         VerifyUpdate.class
       })
@@ -49,8 +51,8 @@ public final class Handseal {
 
   @Command(
       name = "keys",
-      description = "Rotates or revokes an origin's key.",
-      subcommands = {RotateKey.class, RevokeKey.class})
+      description = "Adds, rotates or revokes an origin's key.",
+      subcommands = {AddKey.class, RotateKey.class, RevokeKey.class})
   static final class Keys {}
 
   @Command(name = "pins", description = "Shows the pin file.", subcommands = ListPins.class)

@@ -21,9 +21,16 @@ final class Keygen implements Callable<Integer> {
       description = "Where to write origin.key. Keep it off the site.")
   Path folder;
 
+  @Option(
+      names = "--algorithm",
+      paramLabel = "NAME",
+      defaultValue = "Ed25519",
+      description = "Ed25519 (the default), ML-DSA-65 or ML-DSA-87.")
+  String algorithm;
+
   @Override
   public Integer call() throws IOException {
-    KeyPair key = KeyPair.generate();
+    KeyPair key = KeyPair.generate(algorithm);
     spec.commandLine()
         .getErr()
         .println("Wrote " + KeyFiles.create(folder, key) + ". Its public key:");

@@ -9,10 +9,12 @@ import dev.handseal.jvm.KeyPair;
 import dev.handseal.jvm.WholeFile;
 import dev.handseal.key.HexSigner;
 import dev.handseal.key.KeyRing;
+import dev.handseal.key.KeyText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -43,6 +45,12 @@ final class RotateKey implements Callable<Integer> {
       description = "Where to write the new origin.key.")
   Path folder;
 
+  @Option(
+      names = "--algorithm",
+      paramLabel = "NAME",
+      description = "The new key's. Default: the current one's.")
+  @Nullable String algorithm;
+
   @Override
   public Integer call() throws IOException {
     Path file = KeyFiles.locate(target);
@@ -51,7 +59,8 @@ final class RotateKey implements Callable<Integer> {
           file + ": no such file. To start a keys file, name one that ends in .json");
     }
     HexSigner current = KeyFiles.privateKey(keyFile).hexSigner();
-    KeyPair next = KeyPair.generate();
+    KeyPair next =
+        KeyPair.generate(algorithm != null ? algorithm : KeyText.algorithm(current.key().spki()));
     double now = KeyFiles.now();
     KeyRing before =
         Files.exists(file)

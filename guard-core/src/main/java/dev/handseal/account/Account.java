@@ -1,8 +1,10 @@
 package dev.handseal.account;
 
+import dev.handseal.BadInputException;
 import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.decision.Decider;
+import dev.handseal.grant.Approvals;
 import dev.handseal.grant.GrantRequest;
 import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
@@ -80,13 +82,29 @@ public final class Account {
     return new ReceiptLog(setting, ledger);
   }
 
-  /** Signs and stores a grant, together with whatever else belongs to it. */
-  public Task<Token> grant(JsonValue request, BiFunction<Book, Token, Task<Boolean>> alongWith) {
-    JsonObject draft =
-        GrantRequest.draft(setting.host(), request, setting.origin(), setting.clock().now(), name);
+  /** Returns the unsigned token for a request. */
+  public JsonObject draft(JsonValue request) {
+    return GrantRequest.draft(
+        setting.host(), request, setting.origin(), setting.clock().now(), name);
+  }
+
+  /** Gives what a grant's approvers are to sign. */
+  public Task<JsonObject> requestApproval(JsonValue request) {
+    JsonObject draft = draft(request);
+    return identity().map(key -> Approvals.request(setting.host(), draft, name, key.verifying()));
+  }
+
+  /** Returns the unsigned token for such a request and its approvals. */
+  public JsonObject approved(JsonValue request, JsonValue approvals) {
+    return Approvals.combine(
+        setting.host(), request, approvals, setting.origin(), name, setting.clock().now());
+  }
+
+  /** Signs and stores a draft, together with whatever else belongs to it. */
+  public Task<Token> grant(JsonObject draft, BiFunction<Book, Token, Task<Boolean>> alongWith) {
     return ledger
         .submit(
-            false,
+            draft.has("approvals"),
             book ->
                 issue(book, draft).then(token -> alongWith.apply(book, token).map(kept -> token)))
         .map(
@@ -101,9 +119,14 @@ public final class Account {
     return key.signing()
         .sign(draft)
         .then(
-            signed -> VerifiedChain.verifyRoot(new Token(setting.host(), signed), key.verifying()))
+            signed ->
+                VerifiedChain.verifyRoot(
+                    setting.host(), new Token(setting.host(), signed), key.verifying()))
         .map(
             grant -> {
+              if (draft.has("approvals") && book.find(grant.leaf().hash()) != null) {
+                throw new BadInputException("this request has been granted already");
+              }
               book.issue(grant);
               return grant.leaf();
             });

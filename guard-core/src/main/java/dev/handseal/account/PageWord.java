@@ -17,7 +17,7 @@ public record PageWord(JsonObject revoked, double before, double ahead) {
   private static final String NAME = "page:";
 
   public static PageWord of(Book book, String publicKey) {
-    JsonValue kept = book.value(NAME + publicKey);
+    JsonValue kept = book.value(name(book, publicKey));
     if (kept == null) {
       return new PageWord(JsonObject.empty(), 0, 0);
     }
@@ -31,7 +31,7 @@ public record PageWord(JsonObject revoked, double before, double ahead) {
   public void keep(Book book, String publicKey) {
     if (!equals(of(book, publicKey))) {
       book.keep(
-          NAME + publicKey,
+          name(book, publicKey),
           JsonObject.builder()
               .put("revoked", revoked)
               .whole("before", before)
@@ -43,6 +43,11 @@ public record PageWord(JsonObject revoked, double before, double ahead) {
 
   /** For a key that is no longer enrolled. Its page says it all again when it enrols. */
   static void forget(Book book, String publicKey) {
-    book.drop(NAME + publicKey);
+    book.drop(name(book, publicKey));
+  }
+
+  /** An ML-DSA key is longer than a database will index. */
+  private static String name(Book book, String publicKey) {
+    return NAME + book.shortName(publicKey);
   }
 }

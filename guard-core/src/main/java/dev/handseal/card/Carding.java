@@ -55,7 +55,7 @@ public final class Carding {
   static JsonObject sheet(Definition tool) {
     JsonObject sheet = content(tool, new Members("", JsonObject.empty()));
     JsonObject row = tool.json(tool.terms());
-    for (String name : new String[] {"title", "limit", "varies"}) {
+    for (String name : new String[] {"title", "limit", "varies", "approvers"}) {
       JsonValue value = row.get(name);
       sheet = value == null ? sheet : sheet.with(name, value);
     }

@@ -30,7 +30,7 @@ public final class Changes {
       "version name intent tags cost.latency cost.sideEffects cost.reversible cost.riskTier"
           + " cost.requiresConfirmation idempotent input output examples failureModes provider"
           + " requiredScopes publicKey attestation title description scope method limit confirm"
-          + " varies ";
+          + " varies approvers ";
 
   private static final String FOR_REVIEW =
       "name intent tags cost.latency examples failureModes title description";

@@ -7,7 +7,10 @@ import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
 import dev.handseal.tool.Policy;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,7 @@ public final class Decider {
         return decision;
       }
       if (refusal == null
+          || refusal.reason() == Reason.APPROVAL_REQUIRED
           || refused.reason() == Reason.TOOL_CHANGED
           || (refused.reason() == Reason.LIMIT_EXCEEDED
               && refusal.reason() != Reason.TOOL_CHANGED)) {
@@ -52,6 +56,14 @@ public final class Decider {
       }
     }
     return refusal != null ? refusal : uncovered(tool, usage, lapse, anyLive);
+  }
+
+  /** Returns the names of the tool's approvers who approved the grant. */
+  public static List<JsonValue> approvers(@Nullable VerifiedChain grant, @Nullable Policy tool) {
+    JsonObject named = tool == null ? null : tool.terms().approvers();
+    return grant != null && named != null && named.get("keys") instanceof JsonObject keys
+        ? grant.approvers(keys)
+        : new ArrayList<>();
   }
 
   /** Returns why the grant is no longer live, or null if it is. */
@@ -80,6 +92,14 @@ public final class Decider {
 
   /** Judges a call that a live grant covers, or that needs none. */
   public static Decision decideUnder(@Nullable VerifiedChain grant, Call call, Usage usage) {
+    JsonObject needed = call.tool().terms().approvers();
+    if (needed != null
+        && approvers(grant, call.tool()).size()
+            < new Members("approvers", needed).whole("threshold")) {
+      return new Refuse(
+          Reason.APPROVAL_REQUIRED,
+          "the grant needs " + needed.get("threshold") + " of this tool's approvers");
+    }
     if (grant != null && !usage.reaches(grant.link(0), call.tool())) {
       return new Refuse(Reason.TOOL_CHANGED, "this tool has changed since its grant was given");
     }

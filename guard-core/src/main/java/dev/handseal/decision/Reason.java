@@ -17,10 +17,13 @@ public enum Reason {
   MANIFEST_UNAVAILABLE(Hints.LATER),
   STORAGE_UNAVAILABLE(Hints.LATER),
   CANCELLED(Hints.STOP),
-  TOOL_CHANGED(Hints.ASK);
+  TOOL_CHANGED(Hints.ASK),
+  APPROVAL_REQUIRED(Hints.APPROVE);
 
   private static final class Hints {
     static final String ASK = "Ask the visitor to grant access to this tool, then call again.";
+    static final String APPROVE =
+        "Tell the visitor that this tool needs a grant from its approvers.";
     static final String STOP = "Do not call again unless the visitor asks you to.";
     static final String LATER =
         "Nothing ran. Try again later, and tell the visitor if it persists.";

@@ -46,11 +46,13 @@ public record RequestFacts(
         approvedBy == null
             ? json(crypto)
             : json(crypto).with("approvedBy", new JsonString(approvedBy));
-    return Envelope.sign(crypto, sender, origin, content.canonical(), now, LIFE_MS)
+    String key = sender.verifying().text();
+    return Envelope.draft(crypto, key, origin, Body.task(content.canonical()), now, LIFE_MS)
+        .sign(sender.signing(), Envelope.algorithmOf(key))
         .map(JsonString::ascii);
   }
 
-  JsonObject json(Crypto crypto) {
+  public JsonObject json(Crypto crypto) {
     return JsonObject.builder()
         .text("bodyHash", crypto.sha256(body))
         .text("chainHash", crypto.sha256(chain))

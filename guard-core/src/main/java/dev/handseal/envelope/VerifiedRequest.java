@@ -5,7 +5,7 @@ import dev.handseal.async.Task;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
-import dev.handseal.key.VerifyingKey;
+import dev.handseal.key.KeyText;
 import dev.handseal.port.Crypto;
 import dev.handseal.port.Host;
 import org.jspecify.annotations.Nullable;
@@ -39,20 +39,17 @@ public final class VerifiedRequest {
           envelope.checkAddress(origin);
           envelope.checkTime(now, RequestFacts.LIFE_MS);
           Members content =
-              new Members("the envelope", host.parse(envelope.content()))
+              new Members("the envelope", host.parse(envelope.body().content()))
                   .only("version method path query mediaType bodyHash tool chainHash approvedBy")
                   .matching(facts.json(host));
-          VerifyingKey key = new VerifyingKey(host, envelope.sender());
-          return envelope
-              .verify(key)
+          String key = KeyText.publicKey(envelope.sender());
+          return SenderKey.of(host, key)
+              .check(envelope)
               .map(
                   signed -> {
-                    if (!signed) {
-                      throw new BadInputException("the envelope's signature does not verify");
-                    }
                     return new VerifiedRequest(
                         envelope,
-                        key.text(),
+                        key,
                         host.sha256("envelope" + envelope.replayKey()),
                         facts.chain(),
                         content.has("approvedBy"));
@@ -95,7 +92,7 @@ public final class VerifiedRequest {
         JsonObject.builder()
             .orNull("amount", amount)
             .text("nonce", nonce)
-            .text("request", envelope.content())
+            .text("request", envelope.body().content())
             .text("user", user)
             .text("version", "handseal-call/1")
             .build()

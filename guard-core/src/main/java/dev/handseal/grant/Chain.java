@@ -40,6 +40,14 @@ public final class Chain {
     return links.get(0);
   }
 
+  public JsonArray json() {
+    List<JsonValue> tokens = new ArrayList<>();
+    for (Token link : links) {
+      tokens.add(link.json());
+    }
+    return new JsonArray(tokens);
+  }
+
   Token leaf() {
     return links.get(links.size() - 1);
   }

@@ -12,7 +12,6 @@ import dev.handseal.key.Identity;
 import dev.handseal.key.SigningKey;
 import dev.handseal.key.VerifyingKey;
 import dev.handseal.port.Crypto;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,10 +48,7 @@ public final class Delegation {
     return signAsHolder(crypto, parent, link, signer, keyId)
         .map(
             signed -> {
-              List<JsonValue> links = new ArrayList<>();
-              for (Token token : chain.links) {
-                links.add(token.json());
-              }
+              List<JsonValue> links = chain.json().items();
               links.add(signed);
               return new JsonArray(links);
             });
@@ -86,6 +82,7 @@ public final class Delegation {
     Members above = members(parent);
     Members below = members(child);
     double left = above.whole("maxDelegations", Double.POSITIVE_INFINITY);
+    require(!below.has("approvals"), "only a root can have approvals");
     require(left > 0, "the parent allows no delegation");
     // Infinity less one is infinity: 7h3 lets a link without the member have such a child.
     require(

@@ -22,7 +22,13 @@ public final class GrantId {
   public static boolean isOfAnother(Crypto crypto, String id, String account) {
     return id.startsWith("cap-")
         && id.length() - id.lastIndexOf('-') - 1 == RANDOM_DIGITS + MARK_DIGITS
-        && !id.equals(marked(crypto, id.substring(0, id.length() - MARK_DIGITS), account));
+        && !isOf(crypto, id, account);
+  }
+
+  /** Returns whether a guard made this id for this account. */
+  static boolean isOf(Crypto crypto, String id, String account) {
+    return id.length() > MARK_DIGITS
+        && id.equals(marked(crypto, id.substring(0, id.length() - MARK_DIGITS), account));
   }
 
   private static String marked(Crypto crypto, String start, String account) {

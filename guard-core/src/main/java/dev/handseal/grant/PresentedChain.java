@@ -7,6 +7,7 @@ import dev.handseal.json.JsonString;
 import dev.handseal.json.Members;
 import dev.handseal.key.VerifyingKey;
 import dev.handseal.port.Crypto;
+import dev.handseal.port.Host;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +43,11 @@ public final class PresentedChain {
    * @param peerKeys by subject, the keys of holders whose token names none
    */
   public static Task<PresentedChain> verify(
-      Crypto crypto, Chain chain, String origin, List<VerifyingKey> roots, JsonObject peerKeys) {
+      Host crypto, Chain chain, String origin, List<VerifyingKey> roots, JsonObject peerKeys) {
     Delegation.require(
         origin.equals(chain.root().json().text("issuer")),
         "the first link was not issued by " + JsonString.quote(origin));
-    return signerOf(chain.root(), roots, 0)
+    return signerOf(crypto, chain.root(), roots, 0)
         .then(
             root ->
                 verifyBelow(crypto, chain, 1, peerKeys, new Containment())
@@ -56,15 +57,16 @@ public final class PresentedChain {
                                 crypto, chain, root, holderOf(crypto, chain.leaf(), peerKeys))));
   }
 
-  private static Task<VerifyingKey> signerOf(Token root, List<VerifyingKey> keys, int next) {
+  private static Task<VerifyingKey> signerOf(
+      Host host, Token root, List<VerifyingKey> keys, int next) {
     Delegation.require(
         next < keys.size(), "the first link is not a root that a key of this account signed");
-    return VerifiedChain.verifyRoot(root, keys.get(next))
+    return VerifiedChain.verifyRoot(host, root, keys.get(next))
         .then(
             verified -> Task.of(keys.get(next)),
             failure ->
                 failure instanceof BadInputException
-                    ? signerOf(root, keys, next + 1)
+                    ? signerOf(host, root, keys, next + 1)
                     : Task.failed(failure));
   }
 

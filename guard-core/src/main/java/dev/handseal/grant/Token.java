@@ -45,9 +45,12 @@ public final class Token {
             .version(VERSION)
             .only(
                 "id version issuer subject scopes issuedAt expiresAt delegationDepth parentTokenId"
-                    + " maxDelegations keyId signature perCall maxCalls allow holderKey");
+                    + " maxDelegations keyId signature perCall maxCalls allow holderKey approvedFor approvals");
     json = token.json();
-    hash = crypto.sha256(VerifyingKey.signedText(json));
+    // Signing it again, or with other approvals, must not start its totals again.
+    hash =
+        crypto.sha256(
+            json.has("approvals") ? approved(json).canonical() : VerifyingKey.signedText(json));
     id = token.text("id");
     token.text("subject");
     expiresAt = token.whole("expiresAt");
@@ -74,6 +77,11 @@ public final class Token {
     for (int i = 0; i < allow.size(); i++) {
       permitted.array(allow.name(i));
     }
+  }
+
+  /** Returns the part of a token that its approvers signed. */
+  static JsonObject approved(JsonObject token) {
+    return token.without("signature").without("keyId").without("approvals");
   }
 
   private void readScope(Members scope) {

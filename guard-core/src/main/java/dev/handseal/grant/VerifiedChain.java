@@ -2,8 +2,13 @@ package dev.handseal.grant;
 
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
+import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
 import dev.handseal.key.VerifyingKey;
+import dev.handseal.port.Host;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,21 +21,44 @@ public final class VerifiedChain {
   }
 
   /** Verifies a chain of one link: a root that the key signed. Fails for any other token. */
-  public static Task<VerifiedChain> verifyRoot(Token token, VerifyingKey key) {
+  public static Task<VerifiedChain> verifyRoot(Host host, Token token, VerifyingKey key) {
     boolean isRoot =
         JsonNumber.whole(0).equals(token.json().get("delegationDepth"))
             && !token.json().has("parentTokenId");
     return key.verify(token.json())
-        .map(
+        .then(
             signed -> {
               if (!signed || !isRoot) {
                 throw new BadInputException(
                     signed ? "the grant is not a root" : "the grant's signature does not verify");
               }
+              return token.json().has("approvals")
+                  ? host.chain(() -> Approvals.verify(host, token, key))
+                  : Task.done();
+            })
+        .map(
+            approved -> {
               List<Token> links = new ArrayList<>(1);
               links.add(token);
               return new VerifiedChain(links);
             });
+  }
+
+  /** Returns the names of those of the keys that approved the root. */
+  public List<JsonValue> approvers(JsonObject keys) {
+    List<JsonValue> names = new ArrayList<>();
+    for (int i = 0;
+        i < keys.size() && links.get(0).json().get("approvals") instanceof JsonArray approvals;
+        i++) {
+      boolean approved = false;
+      for (JsonValue approval : approvals.items()) {
+        approved |= keys.value(i).equals(((JsonObject) approval).get("publicKey"));
+      }
+      if (approved) {
+        names.add(new JsonString(keys.name(i)));
+      }
+    }
+    return names;
   }
 
   /** Returns whether every link covers a tool of this scope and method. */

@@ -3,6 +3,7 @@ package dev.handseal.guard;
 import dev.handseal.account.Account;
 import dev.handseal.async.Task;
 import dev.handseal.decision.Call;
+import dev.handseal.decision.Decider;
 import dev.handseal.decision.Decision;
 import dev.handseal.decision.Decision.Refuse;
 import dev.handseal.decision.Input;
@@ -141,6 +142,7 @@ final class Attempt {
         grant == null ? null : grant.leaf().id(),
         call == null || refused != null ? null : call.amount(),
         approvedBy,
+        Decider.approvers(grant, policy),
         refused == null ? null : refused.reason().code(),
         refused == null ? null : refused.detail(),
         observed);

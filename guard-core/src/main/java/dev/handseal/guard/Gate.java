@@ -173,11 +173,11 @@ public final class Gate {
   /**
    * Gives a grant that is pinned to the tools it covers, and to their terms once those are known.
    */
-  public Task<Token> grant(Account account, JsonValue request) {
+  public Task<Token> grant(Account account, JsonObject draft) {
     List<Token> issued = new ArrayList<>();
     Task<Token> grant =
         account.grant(
-            request,
+            draft,
             (book, token) -> {
               issued.add(0, token);
               return pin(book, token);

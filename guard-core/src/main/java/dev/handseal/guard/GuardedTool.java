@@ -128,6 +128,9 @@ public final class GuardedTool {
   /** Returns the tool's own terms, completed by its entry's and then by the default scope. */
   static Terms effectiveTerms(Definition tool, @Nullable Entry entry, boolean intercepted) {
     return (entry == null ? tool.terms() : tool.terms().or(entry.terms()))
-        .orScope(tool.readOnly() && !intercepted ? Terms.PUBLIC : "tools/" + tool.name());
+        .orScope(
+            tool.readOnly() && !intercepted && tool.terms().approvers() == null
+                ? Terms.PUBLIC
+                : "tools/" + tool.name());
   }
 }

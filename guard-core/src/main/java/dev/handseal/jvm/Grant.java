@@ -1,10 +1,14 @@
 package dev.handseal.jvm;
 
+import static dev.handseal.jvm.JvmHost.await;
+
 import dev.handseal.account.GrantStatus;
+import dev.handseal.grant.Approvals;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
+import dev.handseal.key.Identity;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,6 +29,13 @@ public final class Grant {
   /** Starts a request for a grant that lasts ten minutes, unless it is given another life. */
   public static Request to(String subject) {
     return new Request(subject);
+  }
+
+  /** Returns one approver's approval of what {@link Guard#requestApproval} gave. */
+  public static JsonObject approve(JsonValue request, KeyPair key) {
+    JvmHost host = JvmHost.DEFAULT;
+    Identity approver = Identity.of(host, host.signer(key.privateKey()), key.publicKey(), null);
+    return await(Approvals.sign(host, request, approver, (double) System.currentTimeMillis()));
   }
 
   public String id() {

@@ -129,9 +129,25 @@ public final class Guard {
 
   /** Like {@link #grant(Grant.Request)}, for a request in the form that JavaScript gives it. */
   public Grant grant(JsonValue request) {
+    return issue(account.draft(request));
+  }
+
+  /**
+   * Returns what a grant's approvers each sign, with {@link Grant#approve}. Its life starts now.
+   */
+  public JsonObject requestApproval(Grant.Request request) {
+    return await(account.requestApproval(request.json()));
+  }
+
+  /** Combines a request with its approvals into a grant. A request is granted once. */
+  public Grant grantApproved(JsonValue request, List<? extends JsonValue> approvals) {
+    return issue(account.approved(request, new JsonArray(approvals)));
+  }
+
+  private Grant issue(JsonObject draft) {
     return new Grant(
         new GrantStatus(
-            await(account.grant(request, (book, token) -> Task.done())), Spending.none()));
+            await(account.grant(draft, (book, token) -> Task.done())), Spending.none()));
   }
 
   /** Ends a grant or a link, and all below it. Returns whether it was known to be active. */
@@ -150,7 +166,7 @@ public final class Guard {
   }
 
   public Receipts receipts() {
-    return new Receipts(account.receipts());
+    return new Receipts(account);
   }
 
   public String origin() {

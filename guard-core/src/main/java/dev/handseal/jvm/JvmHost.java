@@ -21,7 +21,6 @@ import java.util.Locale;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.bouncycastle.math.ec.rfc8032.Ed25519;
 import org.jspecify.annotations.Nullable;
 
 /** The core's ports on the JVM. Every task that it returns has settled. */
@@ -85,26 +84,12 @@ public final class JvmHost implements Host {
 
   @Override
   public Signer signer(String privateKey) {
-    byte[] seed = KeyPair.rawKey(privateKey);
-    byte[] point = new byte[Ed25519.PUBLIC_KEY_SIZE];
-    Ed25519.generatePublicKey(seed, 0, point, 0);
-    return text -> {
-      byte[] message = text.getBytes(UTF_8);
-      byte[] signature = new byte[Ed25519.SIGNATURE_SIZE];
-      Ed25519.sign(seed, 0, point, 0, message, 0, message.length, signature, 0);
-      return Task.of(base64(signature));
-    };
+    return JvmKeys.signer(privateKey);
   }
 
   @Override
   public Verifier verifier(String publicKey) {
-    Ed25519.PublicPoint point =
-        Ed25519.validatePublicKeyPartialExport(KeyPair.rawKey(publicKey), 0);
-    return (text, signature) -> {
-      byte[] message = text.getBytes(UTF_8);
-      byte[] bytes = Base64.getUrlDecoder().decode(signature);
-      return Task.of(point != null && Ed25519.verify(bytes, 0, point, message, 0, message.length));
-    };
+    return JvmKeys.verifier(publicKey);
   }
 
   @Override

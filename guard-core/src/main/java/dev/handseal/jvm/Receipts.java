@@ -2,18 +2,23 @@ package dev.handseal.jvm;
 
 import static dev.handseal.jvm.JvmHost.await;
 
+import dev.handseal.account.Account;
 import dev.handseal.account.ReceiptLog;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
+import dev.handseal.portable.Extraction;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One account's chain of receipts. {@link ChainCheck} verifies what it gives. */
 public final class Receipts {
+  private final Account account;
   private final ReceiptLog log;
 
-  Receipts(ReceiptLog log) {
-    this.log = log;
+  Receipts(Account account) {
+    this.account = account;
+    this.log = account.receipts();
   }
 
   /** Returns every receipt that has not been pruned, oldest first. */
@@ -36,5 +41,25 @@ public final class Receipts {
   /** Drops the receipts before a checkpoint of this chain, and returns how many it dropped. */
   public int prune(JsonValue checkpoint) {
     return await(log.prune(checkpoint));
+  }
+
+  /**
+   * Returns one receipt with its grant, under the origin's {@linkplain PortableReceipts#vouch
+   * statement}.
+   */
+  public JsonObject portable(String receiptId, JsonValue statement) {
+    return portable(receiptId, statement, null, null);
+  }
+
+  /** Does the same with the chain that the call presented, or with its input disclosed. */
+  public JsonObject portable(
+      String receiptId, JsonValue statement, @Nullable String chain, @Nullable Object input) {
+    JsonObject options =
+        JsonObject.builder()
+            .put("statement", statement)
+            .text("grant", chain)
+            .put("input", input == null ? null : Json.of(input))
+            .build();
+    return await(new Extraction(account, new Members("portable's options", options)).of(receiptId));
   }
 }

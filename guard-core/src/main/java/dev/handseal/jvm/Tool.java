@@ -7,6 +7,8 @@ import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.tool.Definition;
 import dev.handseal.tool.Terms;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -143,6 +145,11 @@ public final class Tool {
     /** Requires a WebAuthn assertion for each call, which only a {@code GuardFilter} can check. */
     public Builder confirmWithPasskey() {
       return set("confirm", new JsonString(Terms.PASSKEY));
+    }
+
+    /** Requires a grant that this many of the named public keys have approved. */
+    public Builder approvers(int threshold, Map<String, String> keys) {
+      return set("approvers", Json.of(Map.of("threshold", threshold, "keys", new TreeMap<>(keys))));
     }
 
     /** Marks the tool's results as data, between markers that an agent is told not to obey. */

@@ -13,21 +13,30 @@ public final class HexKey {
   private final String text;
   private Crypto.@Nullable Verifier verifier;
 
+  /** Reads a key of one of Glyph's documents, which is always Ed25519. */
   public HexKey(Host host, String text) {
-    if (!isHex(text, 64)) {
-      throw new BadInputException("a Glyph key must be 64 hex digits in lower case");
+    this(host, text, false);
+  }
+
+  private HexKey(Host host, String text, boolean whole) {
+    if (!whole && !isHex(text, 64)) {
+      throw new BadInputException("a Glyph key must be Ed25519, as 64 hex digits in lower case");
     }
     this.host = host;
     this.text = text;
   }
 
-  /** Reads a public key in either format's spelling. */
+  /**
+   * Reads a public key in either format's spelling. Glyph has none for ML-DSA, so that is its SPKI.
+   */
   public static HexKey of(Host host, String key) {
+    if (isHex(key, 64)) {
+      return new HexKey(host, key);
+    }
+    String spki = KeyText.publicKey(key);
+    boolean whole = !spki.startsWith(KeyText.PUBLIC_PREFIX);
     return new HexKey(
-        host,
-        isHex(key, 64)
-            ? key
-            : host.toHex(KeyText.publicKey(key).substring(KeyText.PUBLIC_PREFIX.length())));
+        host, host.toHex(whole ? spki : spki.substring(KeyText.PUBLIC_PREFIX.length())), whole);
   }
 
   /** Returns whether the text is so many hex digits in lower case. */
@@ -46,7 +55,7 @@ public final class HexKey {
 
   /** Returns the key as SPKI in base64url. */
   public String spki() {
-    return KeyText.PUBLIC_PREFIX + host.fromHex(text);
+    return (text.length() == 64 ? KeyText.PUBLIC_PREFIX : "") + host.fromHex(text);
   }
 
   public String fingerprint() {
@@ -55,7 +64,7 @@ public final class HexKey {
 
   /** Checks a signature over a text. Glyph signs a hash as its hex digits. */
   public Task<Boolean> verify(String message, @Nullable String signature) {
-    if (signature == null || !isHex(signature, 128)) {
+    if (signature == null || !isHex(signature, KeyText.signatureBytes(spki()) * 2)) {
       return Task.of(false);
     }
     if (verifier == null) {

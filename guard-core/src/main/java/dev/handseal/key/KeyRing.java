@@ -45,7 +45,8 @@ public final class KeyRing {
     for (JsonValue value : members.array("keys").items()) {
       Members entry = new Members("a key in the keys file", value);
       String algorithm = entry.optionalText("algorithm");
-      if (algorithm == null || Words.has("Ed25519 ED25519 ed25519", algorithm)) {
+      if (algorithm == null
+          || Words.has("Ed25519 ED25519 ed25519 ML-DSA-65 ML-DSA-87", algorithm)) {
         ListedKey key = new ListedKey(host, entry);
         keys.add(key);
         if (key.revoked || find(key.key) == null) {
@@ -197,7 +198,7 @@ public final class KeyRing {
     return JsonObject.builder()
         .text(file.has("version") ? "id" : "keyId", Identity.defaultId(host, key.spki()))
         .text("publicKey", key.spki())
-        .text("algorithm", "Ed25519")
+        .text("algorithm", KeyText.algorithm(key.spki()))
         .put("created", file.has("version") ? JsonNumber.whole(now) : null);
   }
 

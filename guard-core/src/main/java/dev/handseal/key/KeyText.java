@@ -2,12 +2,16 @@ package dev.handseal.key;
 
 import dev.handseal.BadInputException;
 
-/** The text of Ed25519 keys and signatures: DER (RFC 8410) in unpadded base64url. */
+/** The text of keys and signatures: DER (RFC 8410, RFC 9881) in unpadded base64url. */
 public final class KeyText {
-  /** The DER before the 32 bytes of a public key, which ends on a base64 boundary. */
+  public static final String ED25519 = "Ed25519";
+  public static final String ML_DSA_65 = "ML-DSA-65";
+  public static final String ML_DSA_87 = "ML-DSA-87";
+
+  /** The DER before the 32 bytes of an Ed25519 public key, which ends on a base64 boundary. */
   public static final String PUBLIC_PREFIX = "MCowBQYDK2VwAyEA";
 
-  /** The DER before the 32 bytes of a private key. Its last character is shared with them. */
+  /** The DER before the 32 bytes of its private key. Its last character is shared with them. */
   public static final String PRIVATE_HEADER = "MC4CAQAwBQYDK2VwBCIEIA";
 
   private static final String ALPHABET =
@@ -15,22 +19,58 @@ public final class KeyText {
 
   private KeyText() {}
 
+  /** Returns the DER before an algorithm's public key. */
+  public static String publicHeader(String algorithm) {
+    return algorithm.equals(ED25519)
+        ? PUBLIC_PREFIX
+        : algorithm.equals(ML_DSA_65)
+            ? "MIIHsjALBglghkgBZQMEAxIDggehAA"
+            : "MIIKMjALBglghkgBZQMEAxMDggohAA";
+  }
+
+  /** Returns the DER before the 32 bytes of seed that are an algorithm's private key. */
+  public static String privateHeader(String algorithm) {
+    return algorithm.equals(ED25519)
+        ? PRIVATE_HEADER
+        : algorithm.equals(ML_DSA_65)
+            ? "MDQCAQAwCwYJYIZIAWUDBAMSBCKAIA"
+            : "MDQCAQAwCwYJYIZIAWUDBAMTBCKAIA";
+  }
+
+  /** Returns the algorithm that a well-formed key, public or private, is for. */
+  public static String algorithm(String key) {
+    return key.startsWith("MC")
+        ? ED25519
+        : key.startsWith("MIIH") || hasHeader(key, privateHeader(ML_DSA_65))
+            ? ML_DSA_65
+            : ML_DSA_87;
+  }
+
+  public static int signatureBytes(String key) {
+    return bytes(algorithm(key), 64, 3309, 4627);
+  }
+
+  private static int bytes(String algorithm, int ed25519, int level65, int level87) {
+    return algorithm.equals(ED25519) ? ed25519 : algorithm.equals(ML_DSA_65) ? level65 : level87;
+  }
+
   /** Returns the one spelling of a public key given as base64url, base64 or PEM. */
   public static String publicKey(String text) {
-    return read(text, "public key", PUBLIC_PREFIX, 44, "SPKI");
+    String key = bare(text);
+    String algorithm = algorithm(key);
+    return checked(
+        key, "public key", publicHeader(algorithm), bytes(algorithm, 44, 1974, 2614), "SPKI");
   }
 
   /** Returns the one spelling of a private key given as base64url, base64 or PEM. */
   public static String privateKey(String text) {
-    return read(text, "private key", PRIVATE_HEADER, 48, "PKCS#8");
+    String key = bare(text);
+    String algorithm = algorithm(key);
+    return checked(
+        key, "private key", privateHeader(algorithm), bytes(algorithm, 48, 54, 54), "PKCS#8");
   }
 
-  /** Returns whether this is the one spelling of a signature; another would hash differently. */
-  static boolean isSignature(String text) {
-    return spells(text, 64);
-  }
-
-  private static String read(String text, String what, String prefix, int bytes, String format) {
+  private static String bare(String text) {
     StringBuilder bare = new StringBuilder();
     boolean inArmor = false;
     for (int i = 0; i < text.length(); i++) {
@@ -43,11 +83,20 @@ public final class KeyText {
         bare.append(c == '+' ? '-' : c == '/' ? '_' : c);
       }
     }
-    String key = bare.toString();
+    return bare.toString();
+  }
+
+  private static String checked(String key, String what, String prefix, int bytes, String format) {
     if (!spells(key, bytes) || !hasHeader(key, prefix)) {
       // The text itself stays out of the message: it may be a private key in the wrong place.
       throw new BadInputException(
-          "the " + what + " is not an Ed25519 " + what + " (" + format + " in base64url or PEM)");
+          "the "
+              + what
+              + " is not an Ed25519 "
+              + what
+              + " ("
+              + format
+              + " in base64url or PEM), or ML-DSA's");
     }
     return key;
   }
@@ -55,12 +104,14 @@ public final class KeyText {
   private static boolean hasHeader(String key, String header) {
     int last = header.length() - 1;
     int keyBits = header.length() * 6 % 8;
-    return key.startsWith(header.substring(0, last))
+    return key.length() > last
+        && key.startsWith(header.substring(0, last))
         && ALPHABET.indexOf(key.charAt(last)) >> keyBits
             == ALPHABET.indexOf(header.charAt(last)) >> keyBits;
   }
 
-  private static boolean spells(String text, int bytes) {
+  /** Returns whether this is the one spelling of so many bytes; another would hash differently. */
+  public static boolean spells(String text, int bytes) {
     if (text.length() != (bytes * 4 + 2) / 3) {
       return false;
     }

@@ -26,7 +26,7 @@ public final class VerifyingKey {
 
   public Task<Boolean> verify(JsonObject document) {
     String signature = document.text("signature");
-    return signature != null && KeyText.isSignature(signature)
+    return signature != null && KeyText.spells(signature, KeyText.signatureBytes(text))
         ? verifier.verify(signedText(document), signature)
         : Task.of(false);
   }

@@ -51,6 +51,9 @@ public final class Book implements Usage {
   private List<OpenCall> unended = new ArrayList<>();
   private final List<String> endingNotes = new ArrayList<>();
 
+  /** The grants that this transaction sweeps. A released call leaves no charge, so all are kept. */
+  private final List<Token> spentGrants = new ArrayList<>();
+
   Book(
       Host host,
       Store store,
@@ -115,7 +118,7 @@ public final class Book implements Usage {
   }
 
   private void sweep(double before) {
-    head.sweptTo = Math.max(head.sweptTo, grants.sweep(before, change.dropped));
+    head.sweptTo = Math.max(head.sweptTo, grants.sweep(before, change.dropped, spentGrants));
     changed |= !change.dropped.isEmpty();
   }
 
@@ -157,8 +160,9 @@ public final class Book implements Usage {
       return Task.done();
     }
     change.head = head.nextRevision();
-    return store
-        .commit(id, change)
+    return (spentGrants.isEmpty()
+            ? store.commit(id, change)
+            : Task.each(spentGrants, this::keepApart).then(kept -> store.commit(id, change)))
         .map(
             committed -> {
               if (committed) {
@@ -168,11 +172,18 @@ public final class Book implements Usage {
                 if (revocationNote != null) {
                   store.notes().remove(id);
                 }
+                spentGrants.clear();
                 change = new Change(change.head);
                 changed = false;
               }
               return committed;
             });
+  }
+
+  private Task<?> keepApart(Token grant) {
+    Change record = new Change(null);
+    record.head = grant.json().canonical();
+    return store.commit(archive(grant.id()), record);
   }
 
   public Identity identity() {
@@ -245,6 +256,16 @@ public final class Book implements Usage {
   public void keep(Tally tally, JsonValue value) {
     tally.value = value;
     write(tally);
+  }
+
+  /** Returns the text, or its hash if it is longer than that. */
+  public String shortName(String text) {
+    return text.length() > HASH_LENGTH ? host.sha256(text) : text;
+  }
+
+  /** Returns where a grant is kept once it has been swept, for the receipts that name it. */
+  public String archive(String grantId) {
+    return "grant:" + id + grantId;
   }
 
   public void drop(String name) {

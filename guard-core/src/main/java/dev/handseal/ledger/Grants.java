@@ -69,7 +69,7 @@ final class Grants {
     Token token = new Token(host, stored.json().get("token"));
     Tally seen = known == null ? null : known.tallies.get(token.hash());
     return (seen == null || seen.issued == null
-            ? VerifiedChain.verifyRoot(token, key)
+            ? VerifiedChain.verifyRoot(host, token, key)
             : Task.of(seen.issued))
         .map(this::add);
   }
@@ -98,12 +98,15 @@ final class Grants {
   }
 
   /** Drops what ended before the time, and returns the latest such end, or 0. */
-  double sweep(double before, List<String> dropped) {
+  double sweep(double before, List<String> dropped, List<Token> spent) {
     double latest = 0;
     for (Tally tally : tallies.values()) {
       if (tally.until < before) {
         tallies.remove(tally.key);
         dropped.add(tally.key);
+        if (tally.issued != null) {
+          spent.add(tally.issued.leaf());
+        }
         latest = Math.max(latest, tally.until);
       }
     }

@@ -100,7 +100,7 @@ public final class VerifiedManifest {
 
   /** Refuses a manifest that was not signed for this origin, named in full or by its host. */
   public VerifiedManifest requireOrigin(String own) {
-    if (!names(origin, own) && !names(own, origin)) {
+    if (!isSameOrigin(origin, own)) {
       throw new BadInputException(
           "the manifest is for the origin "
               + JsonString.quote(origin)
@@ -108,6 +108,11 @@ public final class VerifiedManifest {
               + JsonString.quote(own));
     }
     return this;
+  }
+
+  /** Returns whether two names are of one origin. Either may be only its host. */
+  public static boolean isSameOrigin(String a, String b) {
+    return names(a, b) || names(b, a);
   }
 
   private static boolean names(String name, String fullOrigin) {

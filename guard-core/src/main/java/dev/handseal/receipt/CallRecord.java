@@ -23,6 +23,7 @@ public record CallRecord(
     @Nullable String grantId,
     @Nullable JsonNumber amount,
     @Nullable String approvedBy,
+    List<JsonValue> approvers,
     @Nullable String reason,
     @Nullable String detail,
     boolean observed) {
@@ -34,6 +35,7 @@ public record CallRecord(
     return JsonObject.builder()
         .put("amount", amount)
         .text("approvedBy", approvedBy)
+        .put("approvers", approvers.isEmpty() ? null : new JsonArray(approvers))
         .text("chainId", chainId)
         .text("detail", detail)
         .put("endings", endings.isEmpty() ? null : new JsonArray(endings))

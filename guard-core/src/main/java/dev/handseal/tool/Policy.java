@@ -20,7 +20,7 @@ public record Policy(
     boolean priced,
     @Nullable JsonObject form) {
   public boolean isPublic() {
-    return scope.equals(Terms.PUBLIC);
+    return scope.equals(Terms.PUBLIC) && terms.approvers() == null;
   }
 
   public boolean needsConfirmation() {

@@ -1,11 +1,13 @@
 package dev.handseal.tool;
 
+import dev.handseal.Table;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
+import dev.handseal.key.KeyText;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param confirm true, false or {@link #PASSKEY}
  * @param varies JSON Pointers to the parts of the input schema that its digest leaves out
+ * @param approvers {@code {threshold, keys}}: how many of the named keys must have approved a grant
  */
 public record Terms(
     @Nullable String scope,
     @Nullable Limit limit,
     @Nullable JsonValue confirm,
-    @Nullable JsonArray varies) {
+    @Nullable JsonArray varies,
+    @Nullable JsonObject approvers) {
   /** The scope that needs no grant. */
   public static final String PUBLIC = "public";
 
@@ -29,6 +33,7 @@ public record Terms(
   public static final String PASSKEY = "passkey";
 
   public static final int MAX_SCOPE_LENGTH = 1024;
+  public static final int MAX_APPROVERS = 16;
 
   public static Terms read(Members owner) {
     String scope = owner.optionalText("scope");
@@ -49,7 +54,29 @@ public record Terms(
         && !PASSKEY.equals(owner.json().text("confirm"))) {
       throw owner.wrong("confirm", "true or false, or \"passkey\"");
     }
-    return new Terms(scope, Limit.read(owner), confirm, varies);
+    return new Terms(
+        scope,
+        Limit.read(owner),
+        confirm,
+        varies,
+        owner.has("approvers") ? approvers(owner.object("approvers")) : null);
+  }
+
+  private static JsonObject approvers(Members given) {
+    Members named = given.only("threshold keys").object("keys");
+    JsonObject.Builder keys = JsonObject.builder();
+    Table<Boolean> distinct = new Table<>();
+    for (int i = 0; i < named.json().size(); i++) {
+      String key = KeyText.publicKey(named.text(named.json().name(i)));
+      keys.text(named.json().name(i), key);
+      if (!distinct.put(key, true) || i == MAX_APPROVERS) {
+        throw given.wrong("keys", "at most 16 keys, each under one name");
+      }
+    }
+    if (given.whole("threshold") == 0 || given.whole("threshold") > distinct.size()) {
+      throw given.wrong("threshold", "from 1 to the number of keys");
+    }
+    return given.json().with("keys", keys.build());
   }
 
   public boolean needsConfirmation() {
@@ -58,7 +85,7 @@ public record Terms(
 
   /** Returns these terms, with this scope if they name none. */
   public Terms orScope(String fallback) {
-    return or(new Terms(fallback, null, null, null));
+    return or(new Terms(fallback, null, null, null, null));
   }
 
   /** Returns these terms, completed by the others wherever these are silent. */
@@ -71,7 +98,8 @@ public record Terms(
         scope == null ? other.scope : scope,
         both,
         confirm == null ? other.confirm : confirm,
-        varies == null ? other.varies : varies);
+        varies == null ? other.varies : varies,
+        approvers == null ? other.approvers : approvers);
   }
 
   /** Returns whether the two say the same wherever both speak. */
@@ -84,7 +112,8 @@ public record Terms(
     return out.text("scope", scope)
         .put("limit", limit == null ? null : limit.json())
         .put("confirm", confirm)
-        .put("varies", varies);
+        .put("varies", varies)
+        .put("approvers", approvers);
   }
 
   private JsonObject json() {

@@ -109,6 +109,8 @@ class AdmissionTest {
   void aProvidersEntryNamesItsKeysAndKeepsItsGenesis() {
     trust = new ProviderTrust(HOST, provider -> Task.of(entry), false);
     assertEquals("unchanged unknown-provider", judge(CARD));
+    entry = json("{'provider':'other','publicKeys':['" + KEY.publicKey() + "']}");
+    assertEquals("unchanged unknown-provider", judge(CARD));
     assertEquals("unchanged untrusted-key", under("", OTHER));
     assertEquals("unchanged", under("", OTHER, KEY));
     assertEquals(

@@ -126,6 +126,18 @@ class KeyRingTest {
   }
 
   @Test
+  void aKeyThatIsListedTwiceIsRevokedIfEitherEntrySaysSo() {
+    String key = "{'keyId':'" + A.defaultId() + "','publicKey':'" + A.publicKey() + "'";
+    assertEquals(
+        "key-revoked",
+        reason(
+            new KeyRing(HOST, json("{'keys':[" + key + "}," + key + ",'revoked':true}]}")),
+            null,
+            A,
+            0));
+  }
+
+  @Test
   void aDateInTheFutureShutsOutNoLaterManifest() {
     seen = seen.withManifest(verdict(first, null, manifest(A, 9e9, 0)).manifest(), 5000);
     assertFalse(seen.hasSeenNewer(verdict(first, null, manifest(A, 5000, 0)).manifest()));

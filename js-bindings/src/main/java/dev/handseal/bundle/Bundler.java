@@ -35,7 +35,9 @@ public final class Bundler {
   /** Takes the folder of the JavaScript sources, whether to minify, and the folders to write to. */
   public static void main(String[] args) throws IOException, NoSuchAlgorithmException {
     Bundler bundler = new Bundler(Path.of(args[0]), Boolean.parseBoolean(args[1]));
-    bundler.fallback();
+    bundler.fallback("ed25519");
+    bundler.fallback("chacha");
+    bundler.wasmFallback();
     bundler.classicScript();
     bundler.module();
     for (String folder : List.of(args).subList(2, args.length)) {
@@ -46,12 +48,24 @@ public final class Bundler {
     }
   }
 
-  private void fallback() throws IOException, NoSuchAlgorithmException {
+  private void fallback(String name) throws IOException, NoSuchAlgorithmException {
     String program =
-        new Linker(shortened(read("ed25519.js")), List.of("install"), name -> false).mainPiece();
-    String part = function("function() { return (" + program + ")().install; }");
-    addPart("ed25519", part);
-    files.put("handseal-ed25519.mjs", BANNER + "export default(" + part + ")();\n");
+        new Linker(shortened(read(name + ".js")), List.of("install"), part -> false).mainPiece();
+    addFallback(name, "function() { return (" + program + ")().install; }");
+  }
+
+  /** The bytes go inside the script, and so come under its integrity hash and need no fetch. */
+  private void wasmFallback() throws IOException, NoSuchAlgorithmException {
+    String wasm = Base64.getEncoder().encodeToString(compiled("mldsa.wasm"));
+    addFallback(
+        "mldsa",
+        "function() { const wasm = '" + wasm + "';\n" + source("mldsa.js") + "return loader(); }");
+  }
+
+  private void addFallback(String name, String source) throws NoSuchAlgorithmException {
+    String part = function(source);
+    addPart(name, part);
+    files.put("handseal-" + name + ".mjs", BANNER + "export default(" + part + ")();\n");
   }
 
   private void classicScript() throws IOException, NoSuchAlgorithmException {
@@ -99,9 +113,13 @@ public final class Bundler {
   }
 
   private static Program read(String name) throws IOException {
+    return new Program(new String(compiled(name), UTF_8));
+  }
+
+  private static byte[] compiled(String name) throws IOException {
     try (InputStream in =
         Objects.requireNonNull(Bundler.class.getResourceAsStream("/programs/" + name), name)) {
-      return new Program(new String(in.readAllBytes(), UTF_8));
+      return in.readAllBytes();
     }
   }
 

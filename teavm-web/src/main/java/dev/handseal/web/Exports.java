@@ -5,8 +5,10 @@ import dev.handseal.web.guard.CardFunctions;
 import dev.handseal.web.guard.Cleaning;
 import dev.handseal.web.guard.Functions;
 import dev.handseal.web.guard.Holding;
+import dev.handseal.web.guard.Messages;
 import dev.handseal.web.guard.ModelContexts;
 import dev.handseal.web.guard.Options;
+import dev.handseal.web.guard.Vouching;
 import dev.handseal.web.guard.WebGuard;
 import dev.handseal.web.host.WebHost;
 import dev.handseal.web.js.Bridge;
@@ -55,6 +57,16 @@ public final class Exports {
                 () ->
                     Bridge.awaitAll(a, b, c)
                         .then(all -> new CardFunctions(host).call(name, all.js))));
+    Bridge.defineAll(
+        api,
+        "signApproval signKeyStatement verifyReceipt",
+        (name, a, b, c) ->
+            host.chain(
+                () -> Bridge.await(a).then(first -> Vouching.call(host, name, first.js, b))));
+    Bridge.defineAll(
+        api,
+        "outbox inbox",
+        (name, options, b, c) -> host.parts.messages(() -> new Messages(host).call(name, options)));
     Bridge.defineAll(
         api,
         "delegate prove",

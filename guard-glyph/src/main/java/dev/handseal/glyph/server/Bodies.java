@@ -20,10 +20,10 @@ final class Bodies {
   private Bodies() {}
 
   static JsonObject read(HttpServletRequest request) throws IOException {
+    // A client that is cut off in mid-send may miss the answer, so a little too much is read.
+    int most = 2 * JsonLimits.MIB;
     byte[] bytes =
-        request.getContentLengthLong() > JsonLimits.MIB
-            ? null
-            : request.getInputStream().readNBytes(JsonLimits.MIB + 1);
+        request.getContentLengthLong() > most ? null : request.getInputStream().readNBytes(most);
     if (bytes == null || bytes.length > JsonLimits.MIB) {
       throw ErrorCode.PAYLOAD_TOO_LARGE.error("the body is larger than 1 MiB");
     }

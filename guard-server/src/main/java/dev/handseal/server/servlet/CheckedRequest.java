@@ -5,15 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.handseal.envelope.RequestFacts;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
+import dev.handseal.server.BodyStream;
 import jakarta.servlet.AsyncContext;
-import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.URLEncoder;
 import java.util.Collections;
@@ -50,7 +48,7 @@ final class CheckedRequest extends HttpServletRequestWrapper {
             ? form
             : facts.body().isEmpty() ? "" : inBody.toString();
     body = text.getBytes(UTF_8);
-    stream = new Body(new ByteArrayInputStream(body));
+    stream = new BodyStream(body);
   }
 
   private String addParameters(JsonObject members) {
@@ -142,43 +140,5 @@ final class CheckedRequest extends HttpServletRequestWrapper {
   @Override
   public AsyncContext startAsync() {
     return startAsync(this, response);
-  }
-
-  private static final class Body extends ServletInputStream {
-    private final ByteArrayInputStream bytes;
-
-    Body(ByteArrayInputStream bytes) {
-      this.bytes = bytes;
-    }
-
-    @Override
-    public int read() {
-      return bytes.read();
-    }
-
-    @Override
-    public int read(byte[] into, int offset, int length) {
-      return bytes.read(into, offset, length);
-    }
-
-    @Override
-    public boolean isFinished() {
-      return bytes.available() == 0;
-    }
-
-    @Override
-    public boolean isReady() {
-      return true;
-    }
-
-    @Override
-    public void setReadListener(ReadListener listener) {
-      try {
-        listener.onDataAvailable();
-        listener.onAllDataRead();
-      } catch (IOException failure) {
-        listener.onError(failure);
-      }
-    }
   }
 }

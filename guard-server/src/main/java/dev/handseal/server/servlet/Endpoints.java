@@ -15,12 +15,21 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What a page's guard posts to: {@code session}, {@code receipts} and {@code passkeys}. */
-record Endpoints(Predicate<Enrolment> mayEnrol, @Nullable Passkeys passkeys) {
-  static final List<String> OPERATIONS = List.of("session", "receipts", "passkeys");
+/**
+ * What a page's guard posts to: {@code session}, {@code receipts}, {@code passkeys} and {@code
+ * statement}.
+ *
+ * @param statements gives the statement for a user and their key
+ */
+record Endpoints(
+    Predicate<Enrolment> mayEnrol,
+    @Nullable Passkeys passkeys,
+    @Nullable BiFunction<String, String, JsonObject> statements) {
+  static final List<String> OPERATIONS = List.of("session", "receipts", "passkeys", "statement");
   private static final System.Logger LOG = System.getLogger(GuardFilter.class.getName());
 
   /** Every answer has the server's time, so that a page whose clock is wrong can try again. */
@@ -37,6 +46,7 @@ record Endpoints(Predicate<Enrolment> mayEnrol, @Nullable Passkeys passkeys) {
       switch (operation) {
         case "session" -> session(incoming, body, reply);
         case "receipts" -> reply.ok(incoming.pages.upload(request, body.json()));
+        case "statement" -> statement(incoming, reply);
         default -> registerPasskey(incoming, reply);
       }
     } catch (BadInputException refused) {
@@ -70,6 +80,18 @@ record Endpoints(Predicate<Enrolment> mayEnrol, @Nullable Passkeys passkeys) {
           403,
           Reason.GRANT_INVALID_SIGNATURE,
           "the site does not enrol this key, or it was removed, or it is another user's: give each user their own account in the page");
+    }
+  }
+
+  private void statement(Incoming incoming, Reply reply) throws IOException {
+    String key = incoming.verified().signer();
+    if (statements == null || !incoming.pages.keys().contains(key)) {
+      reply.refuse(
+          403,
+          Reason.GRANT_INVALID_SIGNATURE,
+          statements == null ? "the site vouches for no keys" : "the key is not enrolled");
+    } else {
+      reply.ok(JsonObject.builder().put("statement", statements.apply(incoming.user, key)).build());
     }
   }
 

@@ -4,6 +4,8 @@ import dev.handseal.BadInputException;
 import dev.handseal.decision.Reason;
 import dev.handseal.jvm.Entrance;
 import dev.handseal.jvm.Guard;
+import dev.handseal.jvm.KeyPair;
+import dev.handseal.jvm.PortableReceipts;
 import dev.handseal.jvm.Tool;
 import dev.handseal.jvm.ToolCall;
 import dev.handseal.server.Backend;
@@ -60,7 +62,15 @@ public final class GuardFilter implements Filter {
       Predicate<Enrolment> mayEnrol) {
     this.backend = builder.backend;
     this.user = user;
-    this.endpoints = new Endpoints(mayEnrol, builder.passkeys);
+    KeyPair vouching = builder.vouchingKey;
+    String origin = backend.guard().origin();
+    this.endpoints =
+        new Endpoints(
+            mayEnrol,
+            builder.passkeys,
+            vouching == null
+                ? null
+                : (subject, key) -> PortableReceipts.vouch(origin, subject, key, vouching));
     this.endpoint = builder.endpoint;
     this.unguarded = List.copyOf(builder.unguarded);
     builder.tools.forEach(
@@ -163,6 +173,7 @@ public final class GuardFilter implements Filter {
     private @Nullable Function<HttpServletRequest, @Nullable String> user;
     private @Nullable Predicate<Enrolment> mayEnrol;
     private @Nullable Passkeys passkeys;
+    private @Nullable KeyPair vouchingKey;
     private boolean trustsPage;
 
     private Builder(Backend backend, String endpoint) {
@@ -211,6 +222,12 @@ public final class GuardFilter implements Filter {
 
     public Builder passkeys(Passkeys passkeys) {
       this.passkeys = passkeys;
+      return this;
+    }
+
+    /** Signs, with a key that the origin publishes, that an enrolled key is its user's, by name. */
+    public Builder vouchWith(KeyPair key) {
+      vouchingKey = key;
       return this;
     }
 

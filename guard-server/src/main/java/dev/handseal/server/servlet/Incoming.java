@@ -97,10 +97,10 @@ final class Incoming {
 
   private String body() {
     try {
+      // A client that is cut off in mid-send may miss the answer, so a little too much is read.
+      int most = 2 * JsonLimits.MIB;
       byte[] bytes =
-          request.getContentLengthLong() > JsonLimits.MIB
-              ? null
-              : request.getInputStream().readNBytes(JsonLimits.MIB + 1);
+          request.getContentLengthLong() > most ? null : request.getInputStream().readNBytes(most);
       if (bytes == null || bytes.length > JsonLimits.MIB) {
         badStatus = HttpServletResponse.SC_REQUEST_ENTITY_TOO_LARGE;
         throw new BadInputException("the body is larger than 1 MiB");

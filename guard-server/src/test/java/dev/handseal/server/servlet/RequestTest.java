@@ -97,7 +97,7 @@ class RequestTest extends FilterFixture {
       value = {
         "bank.example|other.example|another recipient",
         "TASK|PING|another intent",
-        "ED25519|HS256|does not verify",
+        "ED25519|HS256|names the algorithm",
         "\"nonce\":\"|\"nonce\":\"0|does not verify",
         "\"ttlMs\":300000|\"ttlMs\":300001|ttlMs",
         "\"ttlMs\"|\"more\":1,\"ttlMs\"|unknown member",

@@ -37,7 +37,7 @@ public final class ServerProcess implements AutoCloseable {
             .filter(
                 entry ->
                     !entry.matches(
-                        ".*(modelcontextprotocol|reactor|webauthn4j|springframework|logback|tomcat).*"))
+                        ".*(modelcontextprotocol|grpc|reactor|webauthn4j|springframework|logback|tomcat).*"))
             .collect(Collectors.joining(File.pathSeparator));
     process =
         new ProcessBuilder(

@@ -35,6 +35,12 @@ public final class WebServer implements AutoCloseable {
         .getConnectionFactory(HttpConnectionFactory.class)
         .getHttpConfiguration()
         .setUriCompliance(UriCompliance.UNSAFE);
+    // Room for ML-DSA's keys and signatures.
+    server
+        .getConnectors()[0]
+        .getConnectionFactory(HttpConnectionFactory.class)
+        .getHttpConfiguration()
+        .setRequestHeaderSize(32 << 10);
     ServletContextHandler context = new ServletContextHandler();
     context.getServletHandler().setDecodeAmbiguousURIs(true);
     for (Filter filter : filters) {

@@ -18,6 +18,7 @@ import dev.handseal.manifest.VerifiedManifest;
 import dev.handseal.receipt.ChainVerifier;
 import dev.handseal.receipt.Log;
 import dev.handseal.tool.Definition;
+import dev.handseal.web.host.WebCiphers;
 import dev.handseal.web.host.WebHost;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
@@ -106,7 +107,7 @@ public final class Functions {
 
   private Task<Value> verifyGrant(JSObject grant, VerifyingKey key) {
     JsonValue token = JsJson.document(grant, JsonLimits.ofSize("a grant", 1));
-    return Task.start(() -> VerifiedChain.verifyRoot(new Token(host, token), key))
+    return Task.start(() -> VerifiedChain.verifyRoot(host, new Token(host, token), key))
         .then(
             chain -> Task.of(JsonObject.builder().flag("ok", true)),
             failure ->
@@ -165,11 +166,14 @@ public final class Functions {
   }
 
   private Task<Value> generateKeyPair(JSObject options) {
-    Options.choice(
-        JsJson.options("generateKeyPair's options", options, "algorithm", ""),
-        "algorithm",
-        "Ed25519");
-    return host.keys.generate(true);
+    String algorithm =
+        Options.choice(
+            JsJson.options("generateKeyPair's options", options, "algorithm", ""),
+            "algorithm",
+            "Ed25519 ML-DSA-65 ML-DSA-87 X25519");
+    return "X25519".equals(algorithm)
+        ? WebCiphers.generate()
+        : host.keys.generate(algorithm == null ? KeyText.ED25519 : algorithm, true);
   }
 
   private static Definition definition(JSObject tool) {

@@ -13,6 +13,7 @@ import dev.handseal.ledger.Setting;
 import dev.handseal.ledger.Trust;
 import dev.handseal.manifest.Standing;
 import dev.handseal.store.MemoryStore;
+import dev.handseal.store.Store;
 import dev.handseal.web.host.WebFetcher;
 import dev.handseal.web.host.WebHost;
 import dev.handseal.web.js.Js;
@@ -54,7 +55,7 @@ public final class Options {
                 + " sanitize spotlight confirmWaitMs",
             "onConfirm now modelContext");
     choice(options, "engine", "js");
-    choice(options, "algorithm", "Ed25519");
+    String algorithm = choice(options, "algorithm", "Ed25519 ML-DSA-65");
     boolean observe = "observe".equals(choice(options, "mode", "enforce observe"));
     manner =
         new Manner(observe, options.flag("sanitize", true), options.flag("spotlight", false), true);
@@ -70,25 +71,33 @@ public final class Options {
       throw options.wrong("modelContext", "an object with registerTool");
     }
 
-    String storage =
-        choice(options, "storage", Database.isSupported() ? "indexeddb memory" : "memory");
-    Database database = Database.isSupported() && !"memory".equals(storage) ? new Database() : null;
-    MemoryStore memory = new MemoryStore(host);
+    Database database = database(options);
     JSObject here = WebFetcher.origin();
     String origin =
         options.has("origin") || Js.isMissing(here) ? options.text("origin") : Js.text(here);
     setting =
         new Setting(
             host,
-            database == null ? memory : new IndexedDbStore(database, memory),
+            store(host, database),
             clock(function(options, given, "now")),
             origin,
             new Trust(options.object("peerKeys").json(), false));
     keyIsGiven = options.has("privateKey") || options.has("publicKey");
+    if (keyIsGiven
+        && algorithm != null
+        && !algorithm.equals(KeyText.algorithm(KeyText.privateKey(options.text("privateKey"))))) {
+      throw options.wrong("algorithm", "the one that privateKey is for");
+    }
     keys =
         keyIsGiven
             ? givenKey(options)
-            : new SessionKeys(host, database, origin, options.optionalText("keyId"))::of;
+            : new SessionKeys(
+                    host,
+                    database,
+                    origin,
+                    algorithm == null ? KeyText.ED25519 : algorithm,
+                    options.optionalText("keyId"))
+                ::of;
 
     // A guard that offers tools on a page with the tag answers to the tag's manifest.
     JSObject tag =
@@ -108,6 +117,17 @@ public final class Options {
           Js.text(Js.isMissing(named) ? here : named),
           Js.isMissing(pinned) ? null : Js.text(pinned));
     }
+  }
+
+  static @Nullable Database database(Members options) {
+    String storage =
+        choice(options, "storage", Database.isSupported() ? "indexeddb memory" : "memory");
+    return Database.isSupported() && !"memory".equals(storage) ? new Database() : null;
+  }
+
+  static Store store(WebHost host, @Nullable Database database) {
+    MemoryStore memory = new MemoryStore(host);
+    return database == null ? memory : new IndexedDbStore(database, memory);
   }
 
   private void publish(String origin, @Nullable String pinned) {

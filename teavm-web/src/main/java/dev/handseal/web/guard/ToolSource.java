@@ -67,6 +67,11 @@ public final class ToolSource {
         .put("sanitize", ours(isFlag(get("sanitize"))) ? data("sanitize") : null)
         .put("spotlight", ours(isFlag(get("spotlight"))) ? data("spotlight") : null)
         .put("varies", ours(Js.isArray(get("varies"))) ? data("varies") : null)
+        .put(
+            "approvers",
+            ours(!Js.isMissing(Js.get(get("approvers"), "keys")) && !Js.isArray(get("approvers")))
+                ? data("approvers")
+                : null)
         .put("limit", limit())
         .build();
   }
@@ -128,7 +133,7 @@ public final class ToolSource {
       params = "tool",
       script =
           "var copy = Object.assign({}, tool);"
-              + "'name title description inputSchema outputSchema annotations execute scope limit confirm validate sanitize spotlight varies'"
+              + "'name title description inputSchema outputSchema annotations execute scope limit confirm validate sanitize spotlight varies approvers'"
               + "  .split(' ').forEach(function(name) {"
               + "    var value = name in copy ? copy[name] : tool[name];"
               + "    if (value !== undefined) copy[name] = value;"

@@ -38,7 +38,7 @@ public final class WebGuard {
   public @Nullable Object server;
 
   /** Whether {@code connect} has been called. */
-  boolean connected;
+  public boolean connected;
 
   private final Options options;
   private final Listeners listeners = new Listeners();
@@ -70,6 +70,8 @@ public final class WebGuard {
     define(api, "setOnConfirm", (self, function, b, c) -> setOnConfirm(function));
     JSObject receipts = Js.object();
     defineAll(receipts, "all recent checkpoint export prune", reports);
+    defineAll(api, "requestApproval grantApproved", (method, a, b, c) -> vouch(method, a, b));
+    defineAll(receipts, "portable", (method, a, b, c) -> vouch(method, a, b));
     Js.set(api, "receipts", receipts);
     return api;
   }
@@ -84,7 +86,8 @@ public final class WebGuard {
       return registerTool(a, b);
     }
     if (method.equals("grant")) {
-      return gate.grant(account(), JsJson.request(a)).map(token -> Value.of(token.json()));
+      return gate.grant(account(), account().draft(JsJson.request(a)))
+          .map(token -> Value.of(token.json()));
     }
     if (method.equals("setAccount")) {
       return setAccount(a);
@@ -95,7 +98,13 @@ public final class WebGuard {
         .then(count -> tellServer().map(told -> new Value(one ? Js.of(count > 0) : Js.of(count))));
   }
 
-  private Task<Value> toServer(String method, JSObject argument) {
+  /** Runs one of the methods for approvers and portable receipts. */
+  public Task<Value> vouch(String method, JSObject first, JSObject second) {
+    Account account = account();
+    return host.chain(() -> Vouching.call(this, account, method, first, second));
+  }
+
+  Task<Value> toServer(String method, JSObject argument) {
     Account account = account();
     return host.parts.server(() -> Connection.of(this).call(method, account, argument));
   }
@@ -219,6 +228,8 @@ public final class WebGuard {
                 (consent != null
                             && tool != null
                             && refused.reason().wantsGrant()
+                            && (tool.policy().terms().approvers() == null
+                                || refused.reason() == Reason.TOOL_CHANGED)
                             && refused.hint().equals(refused.reason().hint())
                             && !call.cancelled()
                         ? refused.withHint(

@@ -26,14 +26,15 @@ final class Bytes {
       script =
           "var view = new Uint8Array(bytes);"
               + "return view.toBase64 ? view.toBase64({alphabet: 'base64url', omitPadding: true})"
-              + ": btoa(String.fromCharCode.apply(null, view))"
+              + ": btoa(view.reduce(function(text, b) { return text + String.fromCharCode(b); }, ''))"
               + ".replace(/=/g, '').replace(/\\+/g, '-').replace(/\\//g, '_');")
   static native String base64(JSObject bytes);
 
   @JSBody(
       params = "text",
       script =
-          "var raw = atob(text.replace(/-/g, '+').replace(/_/g, '/')), bytes = new Uint8Array(raw.length);"
+          "if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text, {alphabet: 'base64url'});"
+              + "var raw = atob(text.replace(/-/g, '+').replace(/_/g, '/')), bytes = new Uint8Array(raw.length);"
               + "for (var i = 0; i < raw.length; i++) bytes[i] = raw.charCodeAt(i);"
               + "return bytes;")
   static native JSObject fromBase64(String text);
@@ -44,8 +45,14 @@ final class Bytes {
           "return Uint8Array.from(text.match(/../g), function(b) { return parseInt(b, 16); });")
   static native JSObject fromHex(String text);
 
-  /** Both DER forms of an Ed25519 key end with its 32 bytes. */
-  @JSBody(params = "der", script = "return der.subarray(der.length - 32);")
+  @JSBody(
+      params = {"a", "b"},
+      script =
+          "var both = new Uint8Array(a.length + b.length); both.set(a); both.set(b, a.length); return both;")
+  static native JSObject join(JSObject a, JSObject b);
+
+  /** A key ends with its 32 bytes, but for ML-DSA's public key, which has 22 bytes before it. */
+  @JSBody(params = "der", script = "return der.subarray(der.length > 99 ? 22 : -32);")
   static native JSObject rawKey(JSObject der);
 
   @JSBody(

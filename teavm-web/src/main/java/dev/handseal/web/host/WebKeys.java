@@ -9,7 +9,7 @@ import dev.handseal.web.js.Value;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
-/** Ed25519 through WebCrypto, or through Bouncy Castle where WebCrypto refuses the algorithm. */
+/** Signatures through WebCrypto, or through Bouncy Castle where WebCrypto refuses the algorithm. */
 public final class WebKeys {
   private final WebParts parts;
   private final JSObject encoder;
@@ -23,10 +23,12 @@ public final class WebKeys {
    * Gives {@code {publicKey, privateKey}}. The private key is text if it is to be exported or had
    * to be made by the fallback, and otherwise a {@code CryptoKey} that no script can read.
    */
-  public Task<Value> generate(boolean exportable) {
-    return Task.start(() -> Bridge.await(generateKey(exportable)))
+  public Task<Value> generate(String algorithm, boolean exportable) {
+    return Task.start(() -> Bridge.await(generateKey(algorithm, exportable)))
         .then(pair -> describe(pair.js, exportable))
-        .then(Task::of, unsupported -> fallback().map(part -> generateWith(part.js)));
+        .then(
+            Task::of,
+            unsupported -> fallback(algorithm).map(part -> generateWith(part.js, algorithm)));
   }
 
   private static Task<Value> describe(JSObject pair, boolean exportable) {
@@ -42,10 +44,16 @@ public final class WebKeys {
                     exportable ? Js.of(Bytes.base64(Js.at(keys.js, 1))) : secret));
   }
 
-  private static Value generateWith(JSObject fallback) {
-    JSObject der = Bytes.randomize(grow(Bytes.fromBase64(KeyText.PRIVATE_HEADER)), 16);
-    JSObject point = Js.call(Js.get(fallback, "publicKey"), fallback, Bytes.rawKey(der), der);
-    return pair(KeyText.PUBLIC_PREFIX + Bytes.base64(point), Js.of(Bytes.base64(der)));
+  private static Value generateWith(JSObject fallback, String algorithm) {
+    JSObject seed = Bytes.randomize(Bytes.allocate(32), 0);
+    JSObject point = Js.call(Js.get(fallback, "publicKey"), fallback, seed, seed);
+    return pair(
+        der(KeyText.publicHeader(algorithm), point),
+        Js.of(der(KeyText.privateHeader(algorithm), seed)));
+  }
+
+  private static String der(String header, JSObject key) {
+    return Bytes.base64(Bytes.join(Bytes.fromBase64(header), key));
   }
 
   private static Value pair(String publicKey, JSObject privateKey) {
@@ -66,7 +74,7 @@ public final class WebKeys {
             .then(
                 key -> Bridge.await(sign(key.js, utf8(text))),
                 unsupported ->
-                    fallback()
+                    fallback(KeyText.algorithm(Js.text(privateKey)))
                         .map(
                             part ->
                                 new Value(signWith(part.js, raw(Js.text(privateKey)), utf8(text)))))
@@ -81,7 +89,7 @@ public final class WebKeys {
           .then(
               key -> Bridge.await(verify(key.js, bytes, utf8(text))),
               unsupported ->
-                  fallback()
+                  fallback(KeyText.algorithm(publicKey))
                       .map(
                           part ->
                               new Value(verifyWith(part.js, raw(publicKey), utf8(text), bytes))))
@@ -89,20 +97,14 @@ public final class WebKeys {
     };
   }
 
-  /** Gives the fallback's functions. Its part resolves to the function that installs them. */
-  private Task<Value> fallback() {
-    return parts
-        .load("ed25519")
-        .map(
-            install -> {
-              JSObject functions = Js.object();
-              Js.call(install.js, functions, functions, functions);
-              return new Value(functions);
-            });
+  private Task<Value> fallback(String algorithm) {
+    return parts.functions(algorithm.equals(KeyText.ED25519) ? "ed25519" : "mldsa", algorithm);
   }
 
   private static Task<Value> load(String format, String key, String usage) {
-    return Task.start(() -> Bridge.await(importKey(format, Bytes.fromBase64(key), usage)));
+    return Task.start(
+        () ->
+            Bridge.await(importKey(format, Bytes.fromBase64(key), KeyText.algorithm(key), usage)));
   }
 
   private static JSObject raw(String key) {
@@ -114,13 +116,10 @@ public final class WebKeys {
     return Js.call(encoder, encoder, Js.of(text), encoder);
   }
 
-  @JSBody(params = "header", script = "var der = new Uint8Array(48); der.set(header); return der;")
-  private static native JSObject grow(JSObject header);
-
   @JSBody(
-      params = "open",
-      script = "return crypto.subtle.generateKey('Ed25519', open, ['sign', 'verify']);")
-  private static native JSObject generateKey(boolean open);
+      params = {"name", "open"},
+      script = "return crypto.subtle.generateKey(name, open, ['sign', 'verify']);")
+  private static native JSObject generateKey(String name, boolean open);
 
   @JSBody(
       params = {"format", "key"},
@@ -128,18 +127,18 @@ public final class WebKeys {
   private static native JSObject exportKey(String format, JSObject key);
 
   @JSBody(
-      params = {"format", "der", "usage"},
-      script = "return crypto.subtle.importKey(format, der, 'Ed25519', false, [usage]);")
-  private static native JSObject importKey(String format, JSObject der, String usage);
+      params = {"format", "der", "name", "usage"},
+      script = "return crypto.subtle.importKey(format, der, name, false, [usage]);")
+  private static native JSObject importKey(String format, JSObject der, String name, String usage);
 
   @JSBody(
       params = {"key", "data"},
-      script = "return crypto.subtle.sign('Ed25519', key, data);")
+      script = "return crypto.subtle.sign(key.algorithm.name, key, data);")
   private static native JSObject sign(JSObject key, JSObject data);
 
   @JSBody(
       params = {"key", "mark", "data"},
-      script = "return crypto.subtle.verify('Ed25519', key, mark, data);")
+      script = "return crypto.subtle.verify(key.algorithm.name, key, mark, data);")
   private static native JSObject verify(JSObject key, JSObject mark, JSObject data);
 
   @JSBody(

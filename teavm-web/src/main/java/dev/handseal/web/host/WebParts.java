@@ -26,6 +26,10 @@ public final class WebParts {
   @FunctionalInterface
   public interface Server<T> extends Work<T> {}
 
+  /** Signed and sealed messages. */
+  @FunctionalInterface
+  public interface Messages<T> extends Work<T> {}
+
   private final JSObject loader;
   private final Table<Task<Value>> loaded = new Table<>();
 
@@ -42,6 +46,10 @@ public final class WebParts {
     return run("server", work);
   }
 
+  public <T> Task<T> messages(Messages<T> work) {
+    return run("messages", work);
+  }
+
   public <T> Task<T> page(Page<T> work) {
     return run("page", work);
   }
@@ -52,6 +60,17 @@ public final class WebParts {
 
   <T> Task<T> run(String part, Work<T> work) {
     return load(part).then(linked -> work.run());
+  }
+
+  /** Gives a fallback's functions. Its part resolves to the function that installs them. */
+  Task<Value> functions(String name, String algorithm) {
+    return load(name)
+        .map(
+            install -> {
+              JSObject functions = Js.object();
+              Js.call(install.js, functions, functions, Js.of(algorithm));
+              return new Value(functions);
+            });
   }
 
   /** Gives what the loader resolved to. A load that failed is tried again. */

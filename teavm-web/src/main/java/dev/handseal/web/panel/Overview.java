@@ -157,6 +157,16 @@ final class Overview {
               ? " · " + words.of("wouldRefuse", text(receipt, "wouldRefuse"))
               : "";
       Dom.add(row, "p", "soft", end + would + " · " + Wording.time(Js.get(receipt, "timestampMs")));
+      if (guard.connected && !has(receipt, "reason")) {
+        JSObject id = Js.get(receipt, "id");
+        JSObject export =
+            Dom.button(
+                row,
+                "export-one",
+                words.of("exportOne"),
+                () -> download(guard.vouch("portable", id, Js.undefined()), "receipt.json"));
+        Dom.set(export, "data-receipt", Js.text(id));
+      }
     }
   }
 
@@ -181,7 +191,10 @@ final class Overview {
   }
 
   private void download(String what, String name) {
-    Task<Value> content = guard.report(what, Js.undefined());
+    download(guard.report(what, Js.undefined()), name);
+  }
+
+  private void download(Task<Value> content, String name) {
     content.listen(value -> Dom.download(name, indented(value.js)), failure -> {});
     report.accept(content);
   }

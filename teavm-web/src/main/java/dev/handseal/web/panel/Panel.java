@@ -186,7 +186,7 @@ public final class Panel implements Offer.Answers {
       }
     }
     memory.granted(draft.expiresAt());
-    report(guard.gate.grant(guard.account(), request));
+    report(guard.gate.grant(guard.account(), guard.account().draft(request)));
   }
 
   @Override
@@ -239,7 +239,10 @@ public final class Panel implements Offer.Answers {
     JSObject choice = Dom.field(giveSection, words.of("give"), "select", "tool");
     Dom.add(choice, "option", "", words.of("chooseTool"));
     for (GuardedTool tool : guard.gate.all()) {
-      if (!tool.policy().isPublic() && !tool.withdrawn() && !tool.observed()) {
+      if (!tool.policy().isPublic()
+          && !tool.withdrawn()
+          && !tool.observed()
+          && tool.policy().terms().approvers() == null) {
         tools.add(tool.policy());
         Dom.add(choice, "option", "", Dom.shown(tool.name()));
       }

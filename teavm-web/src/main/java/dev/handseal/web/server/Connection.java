@@ -51,6 +51,11 @@ public final class Connection {
       link.syncSoon();
       return link.revocations().map(told -> Value.nothing());
     }
+    if (method.equals("statement")) {
+      return link.enrolled()
+          .then(known -> link.post(method, JsonObject.empty()))
+          .map(answer -> Value.of(answer.object(method).json()));
+    }
     return method.equals("sync")
         ? link.sync().map(done -> Value.nothing())
         : link.enrolled()

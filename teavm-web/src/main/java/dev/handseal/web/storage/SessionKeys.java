@@ -3,6 +3,7 @@ package dev.handseal.web.storage;
 import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.key.Identity;
+import dev.handseal.key.KeyText;
 import dev.handseal.web.host.WebHost;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.Value;
@@ -14,25 +15,35 @@ public final class SessionKeys {
   private final WebHost host;
   private final @Nullable Database database;
   private final String origin;
+  private final String algorithm;
   private final @Nullable String keyId;
   private final Table<Task<Identity>> inMemory = new Table<>();
 
   /** Without a database, keys last as long as the page. */
   public SessionKeys(
-      WebHost host, @Nullable Database database, String origin, @Nullable String keyId) {
+      WebHost host,
+      @Nullable Database database,
+      String origin,
+      String algorithm,
+      @Nullable String keyId) {
     this.host = host;
     this.database = database;
     this.origin = origin;
+    this.algorithm = algorithm;
     this.keyId = keyId;
   }
 
   public Task<Identity> of(String account) {
     if (database != null) {
-      return stored(database, Database.key(origin, "key", Js.of(account))).map(this::identity);
+      return stored(
+              database,
+              Database.key(
+                  origin, algorithm.equals(KeyText.ED25519) ? "key" : algorithm, Js.of(account)))
+          .map(this::identity);
     }
     Task<Identity> key = inMemory.get(account);
     if (key == null) {
-      key = host.keys.generate(false).map(this::identity);
+      key = host.keys.generate(algorithm, false).map(this::identity);
       inMemory.put(account, key);
       key.listen(made -> {}, failure -> inMemory.remove(account));
     }
@@ -45,7 +56,9 @@ public final class SessionKeys {
         .then(
             request ->
                 Js.isUndefined(Database.result(request.js))
-                    ? host.keys.generate(false).then(made -> keepFirst(database, key, made))
+                    ? host.keys
+                        .generate(algorithm, false)
+                        .then(made -> keepFirst(database, key, made))
                     : Value.task(Database.result(request.js)));
   }
 

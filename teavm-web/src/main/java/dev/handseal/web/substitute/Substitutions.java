@@ -9,6 +9,7 @@ public final class Substitutions extends SimpleSubstitutionPolicy {
   public void contribute(SubstitutionSink sink) {
     substitute(sink, "org.bouncycastle.crypto", "CryptoServicesRegistrar");
     substitute(sink, "org.bouncycastle.crypto", "CryptoServicePurpose");
+    substitute(sink, "javax.security.auth", "Destroyable");
     substitute(sink, "dev.handseal", "Table");
   }
 

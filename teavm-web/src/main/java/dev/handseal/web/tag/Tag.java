@@ -52,6 +52,7 @@ public final class Tag {
     Js.set(given, "originKey", Js.get(data, "originKey"));
     Js.set(given, "account", Js.get(data, "account"));
     Js.set(given, "mode", Js.get(data, "mode"));
+    Js.set(given, "algorithm", Js.get(data, "algorithm"));
     Js.set(given, "engine", Js.get(data, "engine"));
     Js.set(given, "manifest", Js.of(!isOff(data, "manifest")));
     Js.set(given, "sanitize", Js.of(!isOff(data, "sanitize")));

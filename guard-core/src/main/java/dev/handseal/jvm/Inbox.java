@@ -1,0 +1,124 @@
+package dev.handseal.jvm;
+
+import static dev.handseal.jvm.JvmHost.await;
+
+import dev.handseal.BadInputException;
+import dev.handseal.envelope.Message;
+import dev.handseal.envelope.Reception;
+import dev.handseal.envelope.RefusedMessage;
+import dev.handseal.envelope.SenderKey;
+import dev.handseal.envelope.Signatory;
+import dev.handseal.json.JsonString;
+import dev.handseal.port.Ciphers;
+import dev.handseal.store.MemoryStore;
+import dev.handseal.store.Store;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes each message once, from known senders, while it is in time. Safe for many threads.
+ *
+ * <pre>{@code
+ * Inbox inbox = Inbox.builder("agent.b").sender("agent.a", publicKey).build();
+ * String content = inbox.open(envelope).content();
+ * }</pre>
+ */
+public final class Inbox {
+  private final Reception reception;
+
+  private Inbox(Reception reception) {
+    this.reception = reception;
+  }
+
+  /** Starts an inbox for the messages that name this recipient. */
+  public static Builder builder(String name) {
+    return new Builder(name);
+  }
+
+  /** Returns the message, or throws {@link RefusedMessage}. */
+  public Message open(String envelope) {
+    return open(envelope, message -> {});
+  }
+
+  /** For a binding: also runs its check, which throws {@link BadInputException}. */
+  public Message open(String envelope, Consumer<Message> binding) {
+    return await(reception.open(envelope, binding));
+  }
+
+  /** Returns if the sender signed this body at that time, or throws {@link RefusedMessage}. */
+  public void openWebhook(String sender, String timestamp, String body, String signature) {
+    await(reception.openWebhook(sender, timestamp, body, signature));
+  }
+
+  /** An inbox's options. */
+  public static final class Builder {
+    private final String name;
+    private final Map<String, Signatory> senders = new HashMap<>();
+    private Store store = new MemoryStore(JvmHost.DEFAULT);
+    private Clock clock = Clock.systemUTC();
+    private @Nullable SealingKey sealingKey;
+    private boolean unaddressed;
+
+    private Builder(String name) {
+      this.name = name;
+    }
+
+    /** Names a sender's Ed25519 or ML-DSA key. */
+    public Builder sender(String sender, String publicKey) {
+      return sender(sender, SenderKey.of(JvmHost.DEFAULT, publicKey));
+    }
+
+    /** Names the secret of a sender who signs with HS256. */
+    public Builder senderWithSecret(String sender, String secret) {
+      return sender(sender, SenderKey.ofSecret(JvmCiphers.DEFAULT, secret));
+    }
+
+    /** Names who must have signed for a sender, such as a {@link Quorum}. */
+    public Builder sender(String sender, Signatory signatory) {
+      if (senders.putIfAbsent(sender, signatory) != null) {
+        throw new BadInputException(
+            "the sender " + JsonString.quote(sender) + " has a key already");
+      }
+      return this;
+    }
+
+    public Builder sealingKey(SealingKey key) {
+      sealingKey = key;
+      return this;
+    }
+
+    /** Sets where it remembers messages. The default ends with the process, and is its own. */
+    public Builder store(Store store) {
+      this.store = store;
+      return this;
+    }
+
+    public Builder clock(Clock clock) {
+      this.clock = clock;
+      return this;
+    }
+
+    /** Also takes envelopes that name no recipient, which are as good at every other inbox. */
+    public Builder takingUnaddressed() {
+      unaddressed = true;
+      return this;
+    }
+
+    public Inbox build() {
+      Ciphers ciphers = JvmCiphers.DEFAULT;
+      return new Inbox(
+          new Reception(
+              JvmHost.DEFAULT,
+              ciphers,
+              store,
+              clock::millis,
+              name,
+              Map.copyOf(senders)::get,
+              sealingKey == null ? null : ciphers.agreeing(sealingKey.privateKey()),
+              unaddressed));
+    }
+  }
+}

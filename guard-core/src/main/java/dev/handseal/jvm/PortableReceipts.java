@@ -1,0 +1,35 @@
+package dev.handseal.jvm;
+
+import static dev.handseal.jvm.JvmHost.await;
+
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.key.SigningKey;
+import dev.handseal.portable.KeyStatement;
+import dev.handseal.portable.PortableReceipt;
+
+/** What an origin signs so that a visitor's receipt can travel, and how a stranger checks one. */
+public final class PortableReceipts {
+  private PortableReceipts() {}
+
+  /** Signs the origin's statement that a session key is this visitor's. */
+  public static JsonObject vouch(
+      String origin, String subject, String sessionKey, KeyPair originKey) {
+    SigningKey key = new SigningKey(originKey.defaultId(), JvmKeys.signer(originKey.privateKey()));
+    return await(
+        KeyStatement.sign(key, origin, subject, sessionKey, (double) System.currentTimeMillis()));
+  }
+
+  /** Returns {@link PortableReceipt#verify}'s result under the origin's public key. */
+  public static JsonObject verify(JsonValue receipt, String origin, String originKey) {
+    return verify(receipt, origin, new JsonString(originKey));
+  }
+
+  /** Returns the same under the origin's keys file, which also tells of revocations. */
+  public static JsonObject verify(JsonValue receipt, String origin, JsonValue keysFile) {
+    return await(
+        new PortableReceipt(JvmHost.DEFAULT, receipt)
+            .verify(origin, keysFile, (double) System.currentTimeMillis()));
+  }
+}

@@ -1,0 +1,154 @@
+package dev.handseal.portable;
+
+import dev.handseal.BadInputException;
+import dev.handseal.account.Account;
+import dev.handseal.async.Task;
+import dev.handseal.grant.Chain;
+import dev.handseal.grant.VerifiedChain;
+import dev.handseal.json.JsonArray;
+import dev.handseal.json.JsonLiteral;
+import dev.handseal.json.JsonNumber;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.JsonValue;
+import dev.handseal.json.Members;
+import dev.handseal.key.Identity;
+import dev.handseal.ledger.Book;
+import dev.handseal.port.Host;
+import java.util.List;
+
+/** Takes one receipt out of an account's chain. */
+public final class Extraction {
+  /** How many later receipts are searched for the call's ending. */
+  private static final int LOOKAHEAD = 256;
+
+  private final Account account;
+  private final Host host;
+  private final Members options;
+
+  /** Takes {@code {statement, grant?, input?}}. */
+  public Extraction(Account account, Members options) {
+    this.account = account;
+    this.host = account.setting().host();
+    this.options = options.only("statement grant input");
+  }
+
+  /**
+   * Gives the portable form of the receipt with this id, or fails with {@link BadInputException}.
+   */
+  public Task<JsonObject> of(String receiptId) {
+    int end = receiptId.lastIndexOf('-');
+    if (!receiptId.startsWith("rcpt-")
+        || end <= 5
+        || !(host.parse(receiptId.substring(5, end)) instanceof JsonNumber seq)) {
+      throw new BadInputException(JsonString.quote(receiptId) + " is not a receipt's id");
+    }
+    return account
+        .ledger()
+        .submit(
+            true,
+            book -> {
+              double length = book.position().length();
+              PortableReceipt.require(
+                  seq.value() >= book.firstKept() && seq.value() < length,
+                  "no such receipt is kept");
+              return book.receipts(seq.value(), Math.min(length, seq.value() + LOOKAHEAD))
+                  .then(receipts -> extract(book, receiptId, receipts));
+            });
+  }
+
+  private Task<JsonObject> extract(Book book, String id, List<JsonValue> receipts) {
+    JsonObject receipt =
+        new Members("a receipt", receipts.isEmpty() ? null : receipts.get(0)).json();
+    Identity key = book.identity();
+    PortableReceipt.require(id.equals(receipt.text("id")), "no such receipt is kept");
+    PortableReceipt.require(
+        KeyStatement.read(options.json().get("statement"))
+            .text("publicKey")
+            .equals(key.verifying().text()),
+        "the statement is about another key");
+    return key.verifying()
+        .verify(receipt)
+        .then(
+            signed -> {
+              PortableReceipt.require(signed, "the stored receipt was altered");
+              return ending(book, receipt, receipts)
+                  .then(
+                      ending ->
+                          grant(book, receipt).map(grant -> document(receipt, ending, grant)));
+            })
+        .then(
+            document ->
+                PortableReceipt.checkContents(host, new Members("", document), key.verifying())
+                    .then(holds -> key.signing().sign(document)));
+  }
+
+  /**
+   * A receipt's endings hash other calls' results, which someone could guess, so they stay behind.
+   */
+  private JsonObject document(JsonObject receipt, JsonValue ending, JsonValue grant) {
+    return JsonObject.builder()
+        .text("version", PortableReceipt.VERSION)
+        .put("receipt", receipt.without("endings").without("signature"))
+        .text("receiptHash", host.sha256(receipt.canonical()))
+        .put("ending", JsonLiteral.isNull(ending) ? null : ending)
+        .put("input", options.json().get("input"))
+        .put("grant", grant)
+        .put("statement", options.json().get("statement"))
+        .build();
+  }
+
+  /** Gives the call's ending, or JSON's null. The receipt that carries it is verified too. */
+  private static Task<JsonValue> ending(Book book, JsonObject receipt, List<JsonValue> later) {
+    for (JsonValue each : later) {
+      if (each instanceof JsonObject carrier
+          && carrier.get("endings") instanceof JsonArray endings) {
+        JsonValue found = among(endings.items(), receipt);
+        if (!JsonLiteral.isNull(found)) {
+          return book.identity()
+              .verifying()
+              .verify(carrier)
+              .map(signed -> signed ? found : JsonLiteral.NULL);
+        }
+      }
+    }
+    return Task.of(among(book.waitingEndings(), receipt));
+  }
+
+  private static JsonValue among(List<JsonValue> endings, JsonObject receipt) {
+    for (JsonValue ending : endings) {
+      if (new Members("an ending", ending).whole("seq")
+          == new Members("a receipt", receipt).whole("seq")) {
+        return ending;
+      }
+    }
+    return JsonLiteral.NULL;
+  }
+
+  /** Gives the chain that was charged, or JSON's null if none was. */
+  private Task<JsonValue> grant(Book book, JsonObject receipt) {
+    String id = receipt.text("grantId");
+    if (id == null) {
+      return Task.of(JsonLiteral.NULL);
+    }
+    if (options.has("grant")) {
+      return Task.of(new Chain(host, options.json().get("grant")).json());
+    }
+    for (VerifiedChain issued : book.issued()) {
+      if (issued.leaf().id().equals(id)) {
+        return Task.of(new Chain(host, issued.leaf().json()).json());
+      }
+    }
+    return account
+        .setting()
+        .store()
+        .load(book.archive(id))
+        .map(
+            kept -> {
+              PortableReceipt.require(
+                  kept.head() != null,
+                  "the call presented its own chain, which must be given as grant");
+              return new Chain(host, host.parse("" + kept.head())).json();
+            });
+  }
+}

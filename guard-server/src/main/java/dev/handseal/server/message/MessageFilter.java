@@ -1,0 +1,149 @@
+package dev.handseal.server.message;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.handseal.BadInputException;
+import dev.handseal.envelope.Message;
+import dev.handseal.envelope.Reception;
+import dev.handseal.envelope.RefusedMessage;
+import dev.handseal.envelope.RequestFacts;
+import dev.handseal.json.JsonObject;
+import dev.handseal.jvm.Inbox;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets through only the requests that a known sender signed. Headers are not signed, so trust none.
+ */
+public final class MessageFilter extends HttpFilter {
+  private static final long serialVersionUID = 1;
+  private static final String MESSAGE = MessageFilter.class.getName();
+  private static final int MAX_BYTES = Reception.MAX_MIB << 20;
+
+  private final transient Inbox inbox;
+  private final @Nullable String webhookSender;
+
+  private MessageFilter(Inbox inbox, @Nullable String webhookSender) {
+    this.inbox = inbox;
+    this.webhookSender = webhookSender;
+  }
+
+  /** Returns the filter for requests with an envelope. */
+  public static MessageFilter of(Inbox inbox) {
+    return new MessageFilter(inbox, null);
+  }
+
+  /**
+   * Returns the filter for one sender's webhooks. Their path is not signed, so give each sender
+   * one.
+   */
+  public static MessageFilter forWebhooks(Inbox inbox, String sender) {
+    return new MessageFilter(inbox, sender);
+  }
+
+  /** Returns the message of a request that came with an envelope. */
+  public static Message message(ServletRequest request) {
+    return (Message)
+        Objects.requireNonNull(request.getAttribute(MESSAGE), "no envelope was checked");
+  }
+
+  @Override
+  protected void doFilter(
+      HttpServletRequest request, HttpServletResponse response, FilterChain next)
+      throws IOException, ServletException {
+    SignedRequest signed;
+    try {
+      signed = webhookSender == null ? openRequest(request) : openWebhook(request, webhookSender);
+    } catch (RefusedMessage refused) {
+      response.setStatus(HttpServletResponse.SC_UNAUTHORIZED);
+      response.setHeader("WWW-Authenticate", "7h3");
+      response.setHeader("X-Content-Type-Options", "nosniff");
+      response.setContentType("application/json");
+      JsonObject body =
+          JsonObject.builder()
+              .text("error", "unauthorized")
+              .text("reason", refused.reason())
+              .text("detail", refused.getMessage())
+              .build();
+      response.getOutputStream().write(body.toString().getBytes(UTF_8));
+      return;
+    }
+    next.doFilter(signed, response);
+  }
+
+  private SignedRequest openRequest(HttpServletRequest request) throws IOException {
+    String envelope = header(request, RequestFacts.ENVELOPE_HEADER);
+    String body = body(request);
+    String type = Objects.requireNonNullElse(request.getContentType(), "");
+    JsonObject facts =
+        HttpMessages.facts(
+            request.getMethod(), request.getRequestURI(), request.getQueryString(), type, body);
+    request.setAttribute(
+        MESSAGE, inbox.open(envelope, message -> bind(message, request, facts, body)));
+    return new SignedRequest(request, body, facts.text("mediaType"), true);
+  }
+
+  /** 7h3's own clients sign the URL alone, which is all of a GET that has no body. */
+  private static void bind(
+      Message message, HttpServletRequest request, JsonObject facts, String body) {
+    String url =
+        request.getRequestURL()
+            + (request.getQueryString() == null ? "" : "?" + request.getQueryString());
+    boolean wholeGet =
+        request.getMethod().equals("GET") && body.isEmpty() && message.content().equals(url);
+    if (!message.body().intent().equals("TASK")
+        || !(wholeGet || message.content().equals(facts.canonical()))) {
+      throw new BadInputException("it does not sign this method, path, query, media type and body");
+    }
+  }
+
+  private SignedRequest openWebhook(HttpServletRequest request, String sender) throws IOException {
+    String time = header(request, HttpMessages.TIME_HEADER);
+    String signature = header(request, HttpMessages.SIGNATURE_HEADER);
+    if (!request.getMethod().equals("POST")) {
+      throw new RefusedMessage(RefusedMessage.MISMATCH, "a webhook is a POST");
+    }
+    String body = body(request);
+    inbox.openWebhook(sender, time, body, signature);
+    return new SignedRequest(request, body, "application/json", false);
+  }
+
+  private static String header(HttpServletRequest request, String name) {
+    List<String> values = Collections.list(request.getHeaders(name));
+    if (values.size() != 1) {
+      throw new RefusedMessage(RefusedMessage.MISSING, "the request needs one header " + name);
+    }
+    return values.get(0);
+  }
+
+  private static String body(HttpServletRequest request) throws IOException {
+    byte[] bytes =
+        request.getContentLengthLong() > MAX_BYTES
+            ? null
+            : request.getInputStream().readNBytes(MAX_BYTES + 1);
+    if (bytes == null || bytes.length > MAX_BYTES) {
+      throw new RefusedMessage(RefusedMessage.MALFORMED, "the body is larger than 4 MiB");
+    }
+    if (bytes.length < request.getContentLengthLong()
+        || request.getHeader("Content-Encoding") != null) {
+      throw new RefusedMessage(
+          RefusedMessage.MALFORMED, "the body is compressed, or an earlier filter has read it");
+    }
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException binary) {
+      throw new RefusedMessage(RefusedMessage.MALFORMED, "the body is not UTF-8");
+    }
+  }
+}
