@@ -15,7 +15,7 @@ export default [
   },
   {
     // They become parts of what the bundler writes, and share its names.
-    files: ['js-bindings/src/main/js/runtime.js', 'js-bindings/src/main/js/mldsa.js'],
+    files: ['js-bindings/src/main/js/runtime.js', 'js-bindings/src/main/js/wasm-*.js'],
     rules: { 'no-undef': 'off', 'no-unused-vars': 'off' },
   },
 ];

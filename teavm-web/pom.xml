@@ -67,6 +67,19 @@
             </configuration>
           </execution>
           <execution>
+            <id>guard-wasm</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.handseal.web.Exports</mainClass>
+              <targetType>WEBASSEMBLY_GC</targetType>
+              <targetFileName>guard.wasm</targetFileName>
+              <minifying>true</minifying>
+            </configuration>
+          </execution>
+          <execution>
             <id>ed25519</id>
             <phase>process-classes</phase>
             <goals>
@@ -75,6 +88,19 @@
             <configuration>
               <mainClass>dev.handseal.web.fallback.Ed25519Part</mainClass>
               <targetFileName>ed25519.js</targetFileName>
+            </configuration>
+          </execution>
+          <execution>
+            <id>ed25519-wasm</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.handseal.web.fallback.Ed25519WasmPart</mainClass>
+              <targetType>WEBASSEMBLY_GC</targetType>
+              <targetFileName>ed25519.wasm</targetFileName>
+              <minifying>true</minifying>
             </configuration>
           </execution>
           <execution>

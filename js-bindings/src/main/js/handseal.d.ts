@@ -497,7 +497,8 @@ export interface GuardOptions {
   /** Fetches and enforces the origin's manifest. On by default with `originKey`, or where the tag enforces one. */
   manifest?: boolean;
   originKey?: Key;
-  engine?: 'js';
+  /** Where WebAssembly cannot start, JavaScript runs. Both give the same bytes. */
+  engine?: 'js' | 'wasm';
   /** The session key's. */
   algorithm?: 'Ed25519' | 'ML-DSA-65';
 }
@@ -538,6 +539,8 @@ export interface Guard {
   /** Has the visitor make a passkey, and the server keep it. */
   registerPasskey(): Promise<void>;
   publicKey(): Promise<Key>;
+  /** The engine that runs this guard. */
+  engine(): Promise<'js' | 'wasm'>;
   /** The live tools, signed by this guard's key. */
   manifest(): Promise<Manifest>;
   checkManifest(): Promise<ManifestCheck>;

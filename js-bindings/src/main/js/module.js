@@ -3,6 +3,8 @@ const api = {};
 
 const fallbacks = {
   ed25519: () => import('./handseal-ed25519.mjs'),
+  'ed25519-wasm': () => import('./handseal-ed25519-wasm.mjs'),
+  wasm: () => import('./handseal-wasm.mjs'),
   mldsa: () => import('./handseal-mldsa.mjs'),
   chacha: () => import('./handseal-chacha.mjs'),
 };

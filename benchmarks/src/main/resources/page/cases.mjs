@@ -1,144 +1,153 @@
+// The targets. In each case `handseal` is held against the other contenders.
 import { baseline } from './baseline.mjs';
-import { race } from './timing.mjs';
+import { biscuit } from './biscuit.mjs';
+import { fill, inFrame, pay, setUp, small } from './setup.mjs';
+import { medians, race } from './timing.mjs';
 
-const pay = {
-  name: 'pay',
-  description: 'Pays an invoice.',
-  scope: 'money/pay',
-  inputSchema: {
-    type: 'object',
-    properties: { id: { type: 'string' }, cents: { type: 'number', minimum: 0 } },
-    required: ['id', 'cents'],
-  },
-  limit: { field: 'cents', max: 2000_00 },
-  execute: ({ id }) => ({ paid: id }),
-};
-const small = { id: 'INV-1041', cents: 1250 };
-
-/** A guard and the baseline, holding the same grants. The last one covers `pay`, if any does. */
-async function setUp({ grants = 1, covered = true, storage = 'memory' } = {}) {
-  const keys = await Handseal.generateKeyPair();
-  const guard = Handseal.guard({ origin: 'bench.example', storage, modelContext: null, ...keys });
-  await guard.registerTool(pay);
-  const held = [];
-  for (let left = grants - 1; left >= 0; left--) {
-    const scopes = [left === 0 && covered ? 'money/*' : `other${left}/*`];
-    held.push(await guard.grant({ subject: 'agent', scopes, caps: { cents: 1e12 }, ttlMs: 3_600_000 }));
-  }
-  return { keys, guard, held, peer: await baseline(keys) };
+async function baselineFor({ keys, held }) {
+  const peer = await baseline(keys);
+  return async () => (await peer.call(held, pay, small)).ok;
 }
 
-async function calls({ input = small, repeats = 1000, ...options }) {
-  const { guard, held, peer } = await setUp(options);
-  const expected = options.covered ?? true;
+async function oneSignature() {
+  const { privateKey } = await crypto.subtle.generateKey('Ed25519', false, ['sign']);
+  const receipt = new Uint8Array(650);
+  return () => crypto.subtle.sign('Ed25519', privateKey, receipt);
+}
+
+async function oneGrant() {
+  const ours = await setUp();
+  const authorize = await biscuit();
+  const sign = await oneSignature();
+  const hash = (length) => crypto.subtle.digest('SHA-256', new Uint8Array(length));
+  const contenders = {
+    handseal: ours.call,
+    'the baseline': await baselineFor(ours),
+    'biscuit-wasm': () => authorize(small),
+    'a bare signature and three hashes': async () =>
+      (await hash(30)) && (await sign()) && (await hash(750)) && hash(20),
+    'the WebAssembly engine': (await setUp({ engine: 'wasm' })).call,
+    'the module': (await setUp({ api: await import('/handseal.mjs') })).call,
+    '1,000 grants': (await setUp({ grants: 1000 })).call,
+    'a refused call': (await setUp({ covered: false })).call,
+  };
+  return race(contenders, { repeats: 500 });
+}
+
+async function tenGrants() {
+  const ours = await setUp({ grants: 10 });
+  return race({ handseal: ours.call, 'the baseline': await baselineFor(ours) }, { repeats: 300 });
+}
+
+async function stored() {
+  const { call } = await setUp({ storage: 'indexeddb' });
+  const sign = await oneSignature();
+  const opening = Object.assign(indexedDB.open('bare'), {
+    onupgradeneeded: () => opening.result.createObjectStore('s'),
+  });
+  const database = await new Promise((opened) => (opening.onsuccess = () => opened(opening.result)));
+  const text = 'x'.repeat(750);
+  let seq = 0;
+  const bare = (requests) => async () => {
+    await sign();
+    const transaction = database.transaction('s', 'readwrite');
+    requests(transaction.objectStore('s'));
+    return new Promise((done) => (transaction.oncomplete = done));
+  };
+  const one = (store) => store.add(text, seq++);
+  const four = (store) => [
+    store.get('head'),
+    store.put(text + seq, 'head'),
+    one(store),
+    store.put(text + seq, 'total'),
+  ];
   return race(
     {
-      handseal: async () => (await guard.invoke('pay', input)).ok === expected,
-      baseline: async () => (await peer.call(held, pay, input)).ok === expected,
+      handseal: call,
+      'a signature and a transaction of one write': bare(one),
+      'a signature and a transaction of our four requests': bare(four),
     },
-    { repeats },
+    { repeats: 60 },
   );
 }
 
-async function stored(inFlight, repeats) {
-  const { guard } = await setUp({ storage: 'indexeddb' });
-  const together = () => Promise.all(Array.from({ length: inFlight }, () => guard.invoke('pay', small)));
-  return race({ handseal: async () => (await together()).every(({ ok }) => ok) }, { repeats, units: inFlight });
+async function inFlight() {
+  const { call } = await setUp({ storage: 'indexeddb' });
+  const together = async () => (await Promise.all(Array.from({ length: 64 }, () => call()))).every(Boolean);
+  async function inTurn() {
+    for (let i = 0; i < 63; i++) await call();
+    return call();
+  }
+  return race({ handseal: together, 'one at a time': inTurn }, { repeats: 2, units: 64 });
 }
 
-async function chain(length) {
-  const { keys, guard, peer } = await setUp();
-  for (let i = 0; i < length; i++) await guard.invoke('pay', { id: `INV-${i}`, cents: i % 977 });
-  const receipts = await guard.receipts.all();
+async function receiptsOf(length) {
+  const { keys, guard, call } = await setUp();
+  for (let i = 0; i < length; i++) await call({ id: `INV-${i}`, cents: i % 977 });
+  return { keys, receipts: await guard.receipts.all() };
+}
+
+async function chain() {
+  const { keys, receipts } = await receiptsOf(10_000);
+  const peer = await baseline(keys);
   return race(
     {
       handseal: async () => (await Handseal.verifyChain(receipts, keys.publicKey)).ok,
-      baseline: async () => (await peer.verifyChain(receipts)).ok,
+      'the baseline': async () => (await peer.verifyChain(receipts)).ok,
     },
-    { repeats: 1, units: length },
+    { repeats: 1, units: receipts.length },
   );
 }
 
-const rows = (count) =>
-  Array.from({ length: count }, (_, i) => ({ sku: `SKU-${i}`, name: 'Crème brûlée', price: i / 8 }));
-
-async function results(length, repeats) {
-  const guard = Handseal.guard({ storage: 'memory', modelContext: null });
-  const text = 'Crème brûlée, 10⁶ m², and a hid\u200bden mark. '.repeat(length / 50);
-  await guard.registerTool({ name: 'read', description: '', scope: 'public', execute: () => text });
-  return race({ handseal: async () => (await guard.invoke('read')).result.length < text.length }, { repeats });
-}
-
-async function formCall() {
-  document.forms[0].onsubmit = (event) => {
-    event.preventDefault();
-    event.respondWith(Promise.resolve('ordered'));
+async function longestBlock() {
+  const { keys, receipts } = await receiptsOf(10_000);
+  const block = (given) => async () => {
+    let [last, longest] = [performance.now(), 0];
+    function beat() {
+      longest = Math.max(longest, performance.now() - last);
+      last = performance.now();
+    }
+    const heart = setInterval(beat);
+    if (!(await Handseal.verifyChain(given, keys.publicKey)).ok) throw new Error('the chain does not verify');
+    clearInterval(heart);
+    beat();
+    return longest;
   };
-  await Handseal.page.grant({ subject: 'agent', scopes: ['tools/order'], caps: { cents: 1e12 } });
-  const [order] = await document.modelContext.getTools();
-  let cents = 0;
-  const call = async () => (await document.modelContext.executeTool(order, { cents: ++cents })).includes('ordered');
-  return race({ handseal: call }, { repeats: 20 });
+  return medians({ handseal: block(receipts), 'the same given as text': block(JSON.stringify(receipts)) });
 }
 
-async function cardCheck() {
-  const card = await Handseal.signCard({ tool: pay, provider: 'bench', ...(await Handseal.generateKeyPair()) });
-  const pins = await Handseal.approveCard(card);
-  return race({ handseal: async () => (await Handseal.checkCard(card, { pins })).ok }, { repeats: 200 });
-}
-
-async function manifestDiff(length) {
-  const { privateKey } = await Handseal.generateKeyPair();
-  const sign = async (changed) => {
-    const tools = Array.from({ length }, (_, i) => ({ ...pay, name: `pay_${i}`, confirm: changed && i % 10 === 0 }));
-    const entries = await Promise.all(tools.map(Handseal.manifestEntry));
-    return Handseal.signManifest({ origin: 'bench', entries, privateKey, keyId: 'k' });
-  };
-  const [before, after] = [await sign(false), await sign(true)];
-  const diff = async () => (await Handseal.diffManifests(before, after)).tools.length === length / 10;
-  return race({ handseal: diff }, { repeats: 1 });
-}
-
-/** The first opening in a new frame, which loads the panel's code and reads the store afresh. */
-async function openPanel(length) {
-  await Handseal.page.setAccount('many');
-  for (let done = 0; done < length; done += 1000) {
-    await Promise.all(Array.from({ length: 1000 }, () => Handseal.page.invoke('none')));
-  }
-  const times = [];
-  for (let round = 0; round < 9; round++) {
-    const frame = document.createElement('iframe');
-    const tag = `<script src="${location.origin}/handseal.js" data-manifest="off" data-account="many"></script>`;
-    frame.src = URL.createObjectURL(new Blob([tag], { type: 'text/html' }));
-    await new Promise((loaded) => document.body.append(Object.assign(frame, { onload: loaded })));
-    const start = performance.now();
-    await frame.contentWindow.Handseal.page.panel.open();
-    const shown = frame.contentDocument.querySelector('handseal-panel').shadowRoot.querySelector('dialog').innerText;
-    times.push((performance.now() - start) * 1000);
-    if (!shown.includes(`(${length})`)) throw new Error('the panel does not show the receipts');
+/** A comment makes each text new, so that no compiled code is reused. */
+async function evaluation() {
+  const source = await (await fetch('/handseal.js')).text();
+  const evaluate = (compiled) => () => {
+    const frame = document.body.appendChild(document.createElement('iframe'));
+    const text = `self.compiled = performance.now();${source}//${Math.random()}`;
+    const script = Object.assign(frame.contentDocument.createElement('script'), { text });
+    Object.assign(script.dataset, { manifest: 'off', account: 'another' });
+    const page = frame.contentWindow;
+    const start = page.performance.now();
+    page.document.head.append(script);
+    const time = page.performance.now() - (compiled ? page.compiled : start);
+    if (!page.Handseal.page) throw new Error('the tag did not start');
     frame.remove();
-  }
-  return { handseal: times.sort((a, b) => a - b)[4] };
+    return time;
+  };
+  return medians({ handseal: evaluate(true), 'the same with its compilation': evaluate(false) });
+}
+
+async function firstCall() {
+  await fill('many', 100_000);
+  const call = (frame) => frame.Handseal.page.invoke('none');
+  return medians({ handseal: inFrame('many', call), 'a few receipts': inFrame('few', call) });
 }
 
 export const cases = {
-  'Allowed call, memory storage, 1 grant': () => calls({}),
-  'The same with 10 grants': () => calls({ grants: 10, repeats: 300 }),
-  'Refused call': () => calls({ covered: false }),
-  'Allowed call, 10 KB of rows': () => calls({ input: { ...small, rows: rows(180) }, repeats: 100 }),
-  'Allowed call, 1 MB of rows': () => calls({ input: { ...small, rows: rows(17_000) }, repeats: 2 }),
-  'Allowed call, 1 MB of text': () => calls({ input: { ...small, memo: 'Grüße, 世界. '.repeat(55_000) }, repeats: 3 }),
-  'Allowed call, IndexedDB, one at a time': () => stored(1, 100),
-  'The same with 64 in flight, each': () => stored(64, 5),
-  'verifyChain on 10,000 receipts, each': () => chain(10_000),
-  'Call with a 1 KB result to clean, memory storage': () => results(1000, 500),
-  'The same with 1 MB': () => results(1_000_000, 2),
-  'Form call through native WebMCP, IndexedDB': formCall,
-  'checkCard against a pin': cardCheck,
-  'diffManifests on 2,000 tools': () => manifestDiff(2000),
-  'First opening of the panel over 100,000 receipts': () => openPanel(100_000),
+  'Allowed call with a cap, memory storage, 1 grant': oneGrant,
+  'The same with 10 grants': tenGrants,
+  'Allowed call, IndexedDB, one at a time': stored,
+  'The same with 64 in flight, each': inFlight,
+  'verifyChain on 10,000 receipts, each': chain,
+  'Its longest block of the page': longestBlock,
+  'Evaluating the tag': evaluation,
+  'First call over 100,000 stored receipts': firstCall,
 };
-
-export async function measure(name) {
-  return { name, ...(await cases[name]()) };
-}

@@ -1,6 +1,7 @@
-// Approvals, post-quantum keys, portable receipts and messages. Each baseline is its bare public-key operations.
+// Approvals, post-quantum keys, portable receipts and messages.
 import { race } from './timing.mjs';
 
+const BARE = 'its public-key operations';
 const { subtle } = crypto;
 const input = { id: 'INV-1041', cents: 1250 };
 const request = { subject: 'agent', scopes: ['money/*'], ttlMs: 3_600_000 };
@@ -31,7 +32,7 @@ async function postQuantumCall() {
   const guard = await guarded('ML-DSA-65');
   await guard.grant(request);
   const handseal = async () => (await guard.invoke('pay', input)).ok;
-  return race({ handseal, baseline: await bare('ML-DSA-65', { signs: 1 }) }, { repeats: 100 });
+  return race({ handseal, [BARE]: await bare('ML-DSA-65', { signs: 1 }) }, { repeats: 100 });
 }
 
 async function approving() {
@@ -43,7 +44,7 @@ async function approving() {
     for (const key of keys) approvals.push(await Handseal.signApproval({ request: asked, ...key }));
     return guard.grantApproved(asked, approvals);
   }
-  return race({ handseal, baseline: await bare('Ed25519', { signs: 3, verifies: 3 }) }, { repeats: 20 });
+  return race({ handseal, [BARE]: await bare('Ed25519', { signs: 3, verifies: 3 }) }, { repeats: 20 });
 }
 
 async function portable() {
@@ -56,7 +57,7 @@ async function portable() {
   const handseal = async () =>
     (await Handseal.verifyReceipt(guard.receipts.portable(receiptId, { statement }), { origin: 'bench', originKey }))
       .ok;
-  return race({ handseal, baseline: await bare('Ed25519', { signs: 1, verifies: 5 }) }, { repeats: 50 });
+  return race({ handseal, [BARE]: await bare('Ed25519', { signs: 1, verifies: 5 }) }, { repeats: 50 });
 }
 
 async function message(algorithm, sealed) {
@@ -68,7 +69,7 @@ async function message(algorithm, sealed) {
   const said = { recipient: 'b', content: JSON.stringify(input), ...(sealed && { sealFor: sealing.publicKey }) };
   const handseal = async () => (await inbox.open(await outbox.sign(said))).ok;
   const baseline = await bare(algorithm, { signs: 1, verifies: 1, ...(sealed && { pairs: 1, agreements: 2 }) });
-  return race({ handseal, baseline }, { repeats: 100 });
+  return race({ handseal, [BARE]: baseline }, { repeats: 100 });
 }
 
 export const cases = {
@@ -79,5 +80,3 @@ export const cases = {
   'The same, ML-DSA-65': () => message('ML-DSA-65'),
   'The same, sealed, Ed25519': () => message('Ed25519', true),
 };
-
-export const measure = async (name) => ({ name, ...(await cases[name]()) });

@@ -1,77 +1,67 @@
 package dev.handseal.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.handseal.browser.Chromium;
 import dev.handseal.browser.Site;
-import dev.handseal.browser.Tab;
-import dev.handseal.json.JsonArray;
-import dev.handseal.json.JsonValue;
-import dev.handseal.json.Members;
-import java.io.ByteArrayOutputStream;
+import dev.handseal.testing.Fixtures;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.function.ObjDoubleConsumer;
-import java.util.zip.GZIPOutputStream;
+import java.util.stream.Stream;
 
 /** Prints the tables of docs/performance.md. */
 public final class Bench {
+  private static final List<String> PARTS =
+      List.of(
+          "page",
+          "breadth",
+          "java",
+          "receipts",
+          "contracts",
+          "signatures",
+          "decisions",
+          "steps",
+          "filter",
+          "size");
+
   private Bench() {}
 
-  /** Takes the one part to run, or "all". */
+  /** Takes the parts to run, with commas between, or "all". */
   public static void main(String[] args) throws Exception {
-    List<String> parts =
-        List.of("page", "java", "contracts", "signatures", "decisions", "steps", "filter", "size");
-    for (String part : args[0].equals("all") ? parts : List.of(args[0])) {
+    for (String part : args[0].equals("all") ? PARTS : List.of(args[0].split(","))) {
       switch (part) {
-        case "page" -> page("/cases.mjs", "Baseline, us | Times faster");
+        case "page" ->
+            inPage(
+                page -> {
+                  page.print("cases");
+                  page.printMemory();
+                });
+        case "breadth" -> inPage(page -> page.print("breadth"));
         case "signatures" -> {
           SignatureCases.print();
-          page("/signatures.mjs", "Its public-key operations, us | Their share");
+          inPage(page -> page.print("signatures"));
         }
-        case "java" -> JvmCases.measure(table("On the JVM"));
+        case "java" -> {
+          ObjDoubleConsumer<String> table = table("On the JVM");
+          JvmCases.measure(table);
+          TransportCases.measure(table);
+        }
+        case "receipts" -> ReceiptsCase.measure(table("1,000,000 receipts in a 64 MB heap, each"));
         case "contracts" -> ContractCases.measure(table("Contracts"));
         case "decisions" -> ServerBench.decisions();
         case "steps" -> ServerBench.steps();
         case "filter" -> ServerBench.filter();
         case "size" -> size();
-        default -> throw new IllegalArgumentException("the parts are " + parts);
+        default -> throw new IllegalArgumentException("the parts are " + PARTS);
       }
     }
   }
 
-  private static void page(String cases, String against) {
-    try (Site site = new Site();
-        Chromium chromium = new Chromium(true)) {
-      site.put(
-          "/",
-          "<!doctype html><script src=/handseal.js data-manifest=off></script>"
-              + "<form toolname=order tooldescription=Orders. toolautosubmit data-handseal-limit=cents><input name=cents type=number></form>");
-      // Isolation gives performance.now() its finest steps.
-      site.header("Cross-Origin-Opener-Policy", "same-origin")
-          .header("Cross-Origin-Embedder-Policy", "require-corp");
-      for (String file : List.of("/baseline.mjs", "/timing.mjs", cases)) {
-        site.put(file, Site.resource("/page" + file));
-      }
-      System.out.printf(
-          Locale.ROOT,
-          "Chromium %s, Java %s, %d cores%n%n",
-          chromium.version(),
-          Runtime.version(),
-          Runtime.getRuntime().availableProcessors());
-      System.out.println("| In the page | Handseal, us | " + against + " |\n|---|--:|--:|--:|");
-      Tab tab = chromium.newTab().go(site.origin());
-      for (JsonValue name :
-          ((JsonArray) tab.run("return Object.keys((await import('" + cases + "')).cases)"))
-              .items()) {
-        // A new page for each, so that one case's garbage is not another's pause.
-        print(
-            new Members(
-                "a result",
-                tab.go(site.origin())
-                    .run("return (await import('" + cases + "')).measure(" + name + ")")));
-      }
+  private static void inPage(Consumer<PageBench> work) throws IOException {
+    try (PageBench page = new PageBench()) {
+      work.accept(page);
     }
   }
 
@@ -82,44 +72,19 @@ public final class Bench {
   }
 
   private static void size() throws IOException {
-    System.out.println("\n| File | Bytes gzipped |\n|---|--:|");
-    for (String file :
-        List.of(
-            "handseal.js",
-            "handseal-schema.js",
-            "handseal-manifest.js",
-            "handseal-cards.js",
-            "handseal-chain.js",
-            "handseal-server.js",
-            "handseal-panel.js",
-            "handseal-page.js",
-            "handseal-confirm.js",
-            "handseal-audit.js",
-            "handseal-messages.js",
-            "handseal-ed25519.js",
-            "handseal-chacha.js",
-            "handseal-mldsa.js",
-            "handseal.mjs")) {
-      System.out.printf(
-          Locale.ROOT, "| %s | %,d |%n", file, gzippedSize(Site.resource("/handseal/" + file)));
+    System.out.println("\n| File | KB gzipped |\n|---|--:|");
+    try (Stream<Path> files = Files.list(Fixtures.ROOT.resolve("js-bindings/dist"))) {
+      for (Path file :
+          files
+              .filter(each -> each.toString().matches(".*(\\.js|handseal\\.mjs)"))
+              .sorted()
+              .toList()) {
+        System.out.printf(
+            Locale.ROOT,
+            "| `%s` | %.1f |%n",
+            file.getFileName(),
+            Site.gzippedSize(Files.readString(file)) / 1000.0);
+      }
     }
-  }
-
-  private static void print(Members result) {
-    double ours = result.amount("handseal").value();
-    String against = "|";
-    if (result.has("baseline")) {
-      double baseline = result.amount("baseline").value();
-      against = String.format(Locale.ROOT, "%,.1f | %.2f", baseline, baseline / ours);
-    }
-    System.out.printf(Locale.ROOT, "| %s | %,.1f | %s |%n", result.text("name"), ours, against);
-  }
-
-  private static int gzippedSize(String text) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (GZIPOutputStream gzip = new GZIPOutputStream(bytes)) {
-      gzip.write(text.getBytes(UTF_8));
-    }
-    return bytes.size();
   }
 }

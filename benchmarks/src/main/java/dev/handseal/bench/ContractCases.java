@@ -120,14 +120,10 @@ final class ContractCases {
                 SurfaceChanges.ofCards(read(cards.get(0)), read(cards.get(1))).tools().size()
                     == 200));
     ProcessBuilder command =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-jar",
-                Fixtures.ROOT.resolve("guard-cli/target/handseal.jar").toString(),
-                "diff",
-                "" + Files.writeString(folder.resolve("a.json"), manifests.get(0)),
-                "" + Files.writeString(folder.resolve("b.json"), manifests.get(1)))
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        handseal(
+            "diff",
+            "" + Files.writeString(folder.resolve("a.json"), manifests.get(0)),
+            "" + Files.writeString(folder.resolve("b.json"), manifests.get(1)));
     report.accept(
         "`handseal diff` on those manifests, with Java's start",
         JvmCases.median(1, unchecked(() -> command.start().waitFor() == 1)));
@@ -153,14 +149,12 @@ final class ContractCases {
               .pins(folder.resolve("pins.json"))
               .build();
       client.approve(client.offered("tool_1"));
-      for (int length : new int[] {8, 250_000}) {
+      for (int length : new int[] {8, 50_000, 500_000}) {
         Map<String, Object> input = Map.of("id", "é".repeat(length), "cents", 1250);
         report.accept(
-            length == 8
-                ? "Glyph call, client to server over loopback"
-                : "The same with 500 KB each way",
+            JvmCases.named("Glyph call over loopback, %,d bytes each way", length * 2),
             JvmCases.median(
-                length == 8 ? 1500 : 10,
+                JvmCases.repeats(length),
                 unchecked(() -> client.call("tool_1", input).payload() instanceof JsonObject)));
       }
     }
@@ -174,5 +168,16 @@ final class ContractCases {
         throw new IllegalStateException(failure);
       }
     };
+  }
+
+  /** Prepares a run of the built jar. */
+  static ProcessBuilder handseal(String... arguments) {
+    ProcessBuilder command =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-jar",
+            Fixtures.ROOT.resolve("guard-cli/target/handseal.jar").toString());
+    command.command().addAll(List.of(arguments));
+    return command.redirectOutput(ProcessBuilder.Redirect.DISCARD);
   }
 }

@@ -1,51 +1,92 @@
 package dev.handseal.bench;
 
-import dev.handseal.json.JsonValue;
-import dev.handseal.jvm.ChainCheck;
+import com.google.errorprone.annotations.FormatMethod;
 import dev.handseal.jvm.Grant;
 import dev.handseal.jvm.Guard;
-import dev.handseal.jvm.Json;
-import dev.handseal.jvm.Receipt;
+import dev.handseal.jvm.JvmHost;
 import dev.handseal.jvm.Result;
 import dev.handseal.jvm.Tool;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.ObjDoubleConsumer;
+import java.util.stream.IntStream;
 
 /** The Java API, timed as the page is: the median of several rounds, after as many unmeasured. */
 final class JvmCases {
+  static final List<Integer> SIZES = List.of(100, 100_000, 1_000_000);
   private static final int ROUNDS = 9;
 
   private JvmCases() {}
 
   static void measure(ObjDoubleConsumer<String> report) {
-    Guard guard = Guard.builder("bench.example").build();
-    guard.register(
-        Tool.builder("pay", "Pays.")
-            .scope("money/pay")
-            .limit("cents")
-            .handler(call -> Map.of("paid", true)));
-    guard.grant(Grant.to("agent").scope("money/*").cap("cents", 1e12));
-    Map<String, Object> small = Map.of("id", "INV-1041", "cents", 1250);
-    Map<String, Object> large = Map.of("memo", "é".repeat(500_000), "cents", 1250);
-    report.accept(
-        "Allowed call, memory storage",
-        median(2000, () -> guard.invoke("pay", small) instanceof Result.Allowed));
-    report.accept(
-        "Allowed call, 1 MB input",
-        median(10, () -> guard.invoke("pay", large) instanceof Result.Allowed));
-    List<Receipt> receipts = guard.receipts().all().subList(0, 10_000);
-    report.accept(
-        "ChainCheck on 10,000 receipts, each",
-        median(1, () -> ChainCheck.under(guard.publicKey()).verify(fresh(receipts)).ok())
-            / receipts.size());
+    Guard guard = guard(1);
+    for (int bytes : SIZES) {
+      Map<String, Object> input = input(bytes);
+      report.accept(
+          named("Call with %,d bytes of rows", bytes),
+          median(repeats(bytes), () -> allows(guard, input)));
+    }
+    Map<String, Object> small = input(100);
+    for (int tools : List.of(200, 2000)) {
+      report.accept(
+          named("Registering %,d tools", tools), median(3, () -> allows(guard(tools), small)));
+    }
+    Guard crowded = guard(2000);
+    report.accept("Call among 2,000 tools", median(1000, () -> allows(crowded, small)));
+    for (int links : List.of(1, 4, 16)) {
+      Parties parties = new Parties(links);
+      parties.visitor.page.register(pay("pay"));
+      Map<String, Object> input = Map.of("cents", 0, "__7h3_grant", parties.chain());
+      report.accept(
+          named("Call that presents %d links", links),
+          median(500, () -> allows(parties.visitor.page, input)));
+    }
+    BooleanSupplier spend =
+        () -> allows(crowded, Map.of("cents", 1, "__7h3_nonce", JvmHost.DEFAULT.randomId()));
+    IntStream.range(0, 100_000).forEach(i -> spend.getAsBoolean());
+    report.accept("Call among 100,000 live nonces", median(1000, spend));
   }
 
-  /** A value remembers its canonical text, so each round parses its own. */
-  private static JsonValue fresh(List<Receipt> receipts) {
-    return Json.of(receipts.stream().map(Receipt::json).toList());
+  private static Tool pay(String name) {
+    return Tool.builder(name, "Pays.")
+        .scope("money/pay")
+        .limit("cents")
+        .handler(call -> Map.of("paid", true));
+  }
+
+  private static Guard guard(int tools) {
+    Guard guard = Guard.builder("bench.example").build();
+    IntStream.range(0, tools).forEach(i -> guard.register(pay(i == 0 ? "pay" : "pay_" + i)));
+    guard.grant(Grant.to("agent").scope("money/*").cap("cents", 1e12).ttl(Duration.ofHours(1)));
+    return guard;
+  }
+
+  private static boolean allows(Guard guard, Object input) {
+    return guard.invoke("pay", input) instanceof Result.Allowed;
+  }
+
+  /** Returns an input of about this size. */
+  static Map<String, Object> input(int bytes) {
+    return Map.of(
+        "cents",
+        1250,
+        "rows",
+        IntStream.range(0, bytes / 60)
+            .mapToObj(i -> Map.of("sku", "SKU-" + i, "name", "Crème brûlée", "price", i / 8.0))
+            .toList());
+  }
+
+  static int repeats(int bytes) {
+    return 3_000_000 / (bytes + 2000);
+  }
+
+  @FormatMethod
+  static String named(String format, Object... values) {
+    return String.format(Locale.ROOT, format, values);
   }
 
   static double median(int repeats, BooleanSupplier work) {

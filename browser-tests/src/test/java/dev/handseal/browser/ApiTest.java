@@ -168,6 +168,19 @@ class ApiTest extends BrowserTest {
   }
 
   @Test
+  void receiptsAsTextVerifyInTurnsAndADuplicateKeyIsRefused() {
+    expect(
+        "[true,'Handseal: JSON text has a duplicate key']",
+        openPaying(),
+        """
+ await pay(1);
+ const text = JSON.stringify(await g.receipts.export());
+ return [(await Handseal.verifyChain(text, g.publicKey())).ok,
+   await Handseal.verifyChain(text.replace('"seq"', '"seq":1,"seq"'), g.publicKey()).catch((e) => e.message)];
+ """);
+  }
+
+  @Test
   void aPartThatIsAlteredDoesNotRunAndIsTriedAgain() {
     String part = Site.resource("/handseal/handseal-audit.js");
     site.put("/handseal-audit.js", part + "self.hacked = true;");

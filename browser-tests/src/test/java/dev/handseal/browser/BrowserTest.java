@@ -20,6 +20,8 @@ abstract class BrowserTest {
   static final String STRICT =
       "default-src 'none'; script-src 'self'; connect-src 'self'; require-trusted-types-for 'script'";
 
+  static final String WITH_WASM = STRICT.replaceFirst("'self'", "'self' 'wasm-unsafe-eval'");
+
   /** Gives the page {@code g}, a tool {@code pay}, and the list {@code ran} of what it was paid. */
   static final String PAY =
       """

@@ -4,17 +4,13 @@ import static dev.handseal.browser.Commands.handseal;
 import static dev.handseal.testing.Fixtures.assertContains;
 import static dev.handseal.testing.Fixtures.assertJson;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.handseal.json.JsonString;
 import dev.handseal.manifest.KeysFile;
 import dev.handseal.manifest.Manifest;
-import java.io.ByteArrayOutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -71,18 +67,5 @@ class MainJobTest extends BrowserTest {
     Files.writeString(file, export.replace("\"amount\":30", "\"amount\":3"));
     assertContains("at seq 2", handseal(1, "verify", "receipts", file, "--key", key));
     assertQuiet(tab);
-  }
-
-  @Test
-  void aCallToAToolWithoutASchemaLoadsOneScriptOfAtMost45KbGzipped() throws Exception {
-    expect("'ok'", openPaying(), "await allow(5); return pay(5)");
-    assertEquals(
-        List.of("/handseal.js"),
-        site.requests().stream().filter(path -> path.endsWith("js")).toList());
-    ByteArrayOutputStream gzipped = new ByteArrayOutputStream();
-    try (GZIPOutputStream gzip = new GZIPOutputStream(gzipped)) {
-      gzip.write(Site.resource("/handseal/handseal.js").getBytes(StandardCharsets.UTF_8));
-    }
-    assertTrue(gzipped.size() <= 46_800, gzipped.size() + " bytes");
   }
 }

@@ -70,7 +70,7 @@ class SameEverywhereTest extends BrowserTest {
     "Handseal,memory,false"
   })
   void everyScenarioGivesTheJvmsBytes(String api, String storage, boolean webCrypto) {
-    site.header("Content-Security-Policy", STRICT)
+    site.header("Content-Security-Policy", webCrypto ? STRICT : WITH_WASM)
         .put("/runner.js", RUNNER + (webCrypto ? "" : "delete Crypto.prototype.subtle;"));
     site.put("/", "<script src=/runner.js></script><script src=/handseal.js data-manual></script>");
     Tab tab = open();
@@ -81,7 +81,40 @@ class SameEverywhereTest extends BrowserTest {
                     Json.of(scenario.play()),
                     tab.run("return " + play(api, scenario, storage)),
                     scenario.toString()));
-    assertEquals(!webCrypto, site.requests().contains("/handseal-ed25519.js"));
+    assertEquals(!webCrypto, site.requests().contains("/handseal-ed25519-wasm.js"));
+    assertQuiet(tab);
+  }
+
+  /** Functions run on WebAssembly under the tag's attribute, and a guard under its option. */
+  @ParameterizedTest
+  @CsvSource({
+    "data-engine=wasm,Handseal,memory",
+    "data-engine=wasm,Handseal,indexeddb",
+    "'',Handseal,memory",
+    "'',await import('/handseal.mjs'),indexeddb"
+  })
+  void webAssemblyGivesTheSameBytes(String attribute, String api, String storage) {
+    site.header("Content-Security-Policy", WITH_WASM)
+        .put("/runner.js", RUNNER)
+        .put(
+            "/",
+            "<script src=/runner.js></script><script src=/handseal.js data-manual "
+                + attribute
+                + "></script>");
+    Tab tab = open();
+    expect(
+        "'wasm'",
+        tab,
+        "const api = "
+            + api
+            + "; self.wasm = { ...api, guard: (options) => api.guard({ ...options, engine: 'wasm' }) }; return wasm.guard().engine()");
+    Scenario.all()
+        .forEach(
+            scenario ->
+                assertEquals(
+                    Json.of(scenario.play()),
+                    tab.run("return " + play("wasm", scenario, storage)),
+                    scenario.toString()));
     assertQuiet(tab);
   }
 

@@ -54,7 +54,10 @@ final class VerifyReceipts implements Callable<Integer> {
   @Override
   public Integer call() {
     ChainCheck check = check();
-    ChainVerdict verdict = Inputs.from(file, () -> verify(check));
+    ChainVerdict verdict;
+    try (Progress progress = new Progress(spec.commandLine().getErr(), System.console() != null)) {
+      verdict = Inputs.from(file, () -> verify(check.reporting(progress::count)));
+    }
     spec.commandLine().getOut().println(json ? verdict.json() : describe(verdict));
     return verdict.ok() ? Handseal.HOLDS : Handseal.DOES_NOT_HOLD;
   }

@@ -2,6 +2,7 @@ package dev.handseal.decision;
 
 import dev.handseal.decision.Decision.Allow;
 import dev.handseal.decision.Decision.Refuse;
+import dev.handseal.grant.Candidates;
 import dev.handseal.grant.Spending;
 import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
@@ -20,10 +21,8 @@ public final class Decider {
 
   /**
    * Allows the call if any one grant does; otherwise gives the refusal that tells the agent most.
-   *
-   * @param grants the grants that the page holds, soonest expiry first
    */
-  public static Decision decide(Call call, List<VerifiedChain> grants, Usage usage, double now) {
+  public static Decision decide(Call call, Candidates grants, Usage usage, double now) {
     Policy tool = call.tool();
     if (tool.isPublic()) {
       return decideUnder(null, call, usage);
@@ -31,14 +30,10 @@ public final class Decider {
 
     Refuse refusal = null;
     Reason lapse = null;
-    boolean anyLive = false;
-    for (int i = 0; i < grants.size(); i++) {
-      VerifiedChain grant = grants.get(i);
+    List<VerifiedChain> covering = grants.covering(tool.scope(), tool.definition().readOnly());
+    for (int i = 0; i < covering.size(); i++) {
+      VerifiedChain grant = covering.get(i);
       Reason ended = lapse(grant, usage, now);
-      anyLive |= ended == null;
-      if (!grant.covers(tool.scope(), tool.definition().readOnly())) {
-        continue;
-      }
       if (ended != null) {
         lapse = ended;
         continue;
@@ -55,7 +50,17 @@ public final class Decider {
         refusal = refused;
       }
     }
-    return refusal != null ? refusal : uncovered(tool, usage, lapse, anyLive);
+    return refusal != null
+        ? refusal
+        : uncovered(tool, usage, lapse, anyLive(grants.all(), usage, now));
+  }
+
+  private static boolean anyLive(List<VerifiedChain> grants, Usage usage, double now) {
+    int left = grants.size();
+    while (left > 0 && lapse(grants.get(left - 1), usage, now) != null) {
+      left--;
+    }
+    return left > 0;
   }
 
   /** Returns the names of the tool's approvers who approved the grant. */

@@ -13,12 +13,24 @@ public final class Decimal {
   /** A double has at most 17 digits, and so fewer than this many factors of 2 or of 5. */
   private static final int MAX_FACTORS = 57;
 
+  private static final int SMALL_DIGITS = 15;
+
+  /** A whole number that a double holds, which then needs no digits. -1 for any other. */
+  private final double small;
+
   /** No leading or trailing zero; empty for 0. */
   private final String digits;
 
   private final int exponent;
 
+  private Decimal(double whole) {
+    small = whole;
+    digits = "";
+    exponent = 0;
+  }
+
   private Decimal(String anyDigits, int anyExponent) {
+    small = -1;
     int start = 0;
     int end = anyDigits.length();
     while (end > 0 && anyDigits.charAt(end - 1) == '0') {
@@ -32,11 +44,14 @@ public final class Decimal {
   }
 
   public static Decimal zero() {
-    return new Decimal("", 0);
+    return new Decimal(0);
   }
 
   /** Reads a JSON number that has no sign. */
   public static Decimal parse(String text) {
+    if (isDigits(text, SMALL_DIGITS)) {
+      return new Decimal(value(text));
+    }
     int mark = Math.max(text.indexOf('e'), text.indexOf('E'));
     String mantissa = mark < 0 ? text : text.substring(0, mark);
     int point = mantissa.indexOf('.');
@@ -48,11 +63,20 @@ public final class Decimal {
     if (!isDigits(all, MAX_PLACES) || !isDigits(power, 3)) {
       throw new BadInputException(JsonString.quote(text) + " is not a number, zero or more");
     }
-    int shift = 0;
-    for (int i = 0; i < power.length(); i++) {
-      shift = shift * 10 + power.charAt(i) - '0';
-    }
+    int shift = (int) value(power);
     return new Decimal(all, (negative ? -shift : shift) - (point < 0 ? 0 : all.length() - point));
+  }
+
+  private static double value(String digits) {
+    double value = 0;
+    for (int i = 0; i < digits.length(); i++) {
+      value = value * 10 + (digits.charAt(i) - '0');
+    }
+    return value;
+  }
+
+  private Decimal inDigits() {
+    return small < 0 ? this : new Decimal(toString(), 0);
   }
 
   private static boolean isDigits(String text, int maxLength) {
@@ -65,6 +89,12 @@ public final class Decimal {
   }
 
   public boolean exceeds(Decimal other) {
+    return small >= 0 && other.small >= 0
+        ? small > other.small
+        : inDigits().exceedsInDigits(other.inDigits());
+  }
+
+  private boolean exceedsInDigits(Decimal other) {
     if (digits.isEmpty() || other.digits.isEmpty()) {
       return !digits.isEmpty();
     }
@@ -82,6 +112,10 @@ public final class Decimal {
 
   /** Returns whether this is a whole multiple of the divisor, which is a double above zero. */
   public boolean isMultipleOf(Decimal divisor) {
+    return inDigits().isMultipleInDigits(divisor.inDigits());
+  }
+
+  private boolean isMultipleInDigits(Decimal divisor) {
     int zeros = exponent - divisor.exponent;
     if (zeros < 0) {
       return digits.isEmpty();
@@ -93,12 +127,15 @@ public final class Decimal {
         rest = rest.minus(step);
       }
     }
-    return rest.digits.isEmpty();
+    return !rest.exceeds(zero());
   }
 
   /** Returns the number written out in full, as in {@code 1250.5}. */
   @Override
   public String toString() {
+    if (small >= 0) {
+      return JsonNumber.whole(small).toString();
+    }
     StringBuilder out = new StringBuilder();
     for (int place = Math.max(top(), 1) - 1; place >= Math.min(exponent, 0); place--) {
       if (place == -1) {
@@ -110,6 +147,13 @@ public final class Decimal {
   }
 
   private Decimal combine(Decimal other, int sign) {
+    double sum = small + sign * other.small;
+    return small >= 0 && other.small >= 0 && sum <= JsonNumber.MAX_WHOLE
+        ? new Decimal(sum)
+        : inDigits().combineInDigits(other.inDigits(), sign);
+  }
+
+  private Decimal combineInDigits(Decimal other, int sign) {
     int lowest = Math.min(exponent, other.exponent);
     char[] result = new char[Math.max(top(), other.top()) - lowest + 1];
     int carry = 0;

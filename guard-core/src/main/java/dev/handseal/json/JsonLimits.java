@@ -46,7 +46,7 @@ public final class JsonLimits {
     String text = value.canonical();
     double bytes = text.length();
     if (bytes * 3 > maxMib * MIB) {
-      for (int i = 0; i < text.length(); i++) {
+      for (int i = 0, length = text.length(); i < length; i++) {
         char c = text.charAt(i);
         bytes += c < 0x80 ? 0 : c < 0x800 || (c & 0xF800) == 0xD800 ? 1 : 2;
       }

@@ -1,6 +1,7 @@
 package dev.handseal.json;
 
 import dev.handseal.BadInputException;
+import org.jspecify.annotations.Nullable;
 
 /** A finite IEEE 754 double, with the text that ECMAScript gives it. */
 public final class JsonNumber extends JsonValue {
@@ -18,6 +19,7 @@ public final class JsonNumber extends JsonValue {
 
   private final double value;
   private final String text;
+  private @Nullable Decimal magnitude;
 
   private JsonNumber(double value, String text) {
     this.value = value;
@@ -36,13 +38,13 @@ public final class JsonNumber extends JsonValue {
     if (!isWhole(value)) {
       throw new BadInputException("a time or a count must be a whole number from 0 to 2^53 - 1");
     }
-    int low = (int) (value % BILLION);
-    int high = (int) ((value - low) / BILLION);
+    int high = (int) (value / BILLION);
+    int low = (int) (value - (double) high * BILLION);
     return new JsonNumber(value, high == 0 ? "" + low : high + ("" + (BILLION + low)).substring(1));
   }
 
   static boolean isWhole(double value) {
-    return value >= 0 && value <= MAX_WHOLE && value % 1 == 0;
+    return value >= 0 && value <= MAX_WHOLE && Math.floor(value) == value;
   }
 
   public double value() {
@@ -51,11 +53,19 @@ public final class JsonNumber extends JsonValue {
 
   /** Returns the exact value of this number's text, which is what its author wrote. */
   public Decimal magnitude() {
-    return Decimal.parse(value < 0 ? text.substring(1) : text);
+    if (magnitude == null) {
+      magnitude = Decimal.parse(value < 0 ? text.substring(1) : text);
+    }
+    return magnitude;
   }
 
   @Override
   void write(StringBuilder out, boolean sorted) {
     out.append(text);
+  }
+
+  @Override
+  public String toString() {
+    return text;
   }
 }

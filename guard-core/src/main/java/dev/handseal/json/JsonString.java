@@ -1,6 +1,7 @@
 package dev.handseal.json;
 
 import dev.handseal.BadInputException;
+import dev.handseal.Scan;
 
 /** Well-formed Unicode text. */
 public final class JsonString extends JsonValue {
@@ -54,6 +55,9 @@ public final class JsonString extends JsonValue {
 
   /** Refuses a lone surrogate, and returns whether the text needs no escapes. */
   static boolean isPlain(String text) {
+    if (Scan.isSimple(text)) {
+      return true;
+    }
     boolean plain = true;
     int length = text.length();
     for (int i = 0; i < length; i++) {
@@ -71,7 +75,7 @@ public final class JsonString extends JsonValue {
   static String escape(String text) {
     StringBuilder out = new StringBuilder();
     int written = 0;
-    for (int i = 0; i < text.length(); i++) {
+    for (int i = 0, length = text.length(); i < length; i++) {
       char c = text.charAt(i);
       if (c < ' ' || c == '"' || c == '\\') {
         out.append(text.substring(written, i));

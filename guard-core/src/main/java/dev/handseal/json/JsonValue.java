@@ -17,7 +17,7 @@ public abstract sealed class JsonValue
 
   /** Returns compact JSON text, with members in the order in which they were given. */
   @Override
-  public final String toString() {
+  public String toString() {
     return text(false);
   }
 

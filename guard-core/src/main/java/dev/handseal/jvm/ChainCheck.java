@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,12 +26,15 @@ public final class ChainCheck {
   private final @Nullable JsonValue checkpoint;
   private final @Nullable JsonValue from;
   private final boolean everySignature;
+  private final IntConsumer progress;
 
   private ChainCheck(
       VerifyingKey key,
       @Nullable JsonValue checkpoint,
       @Nullable JsonValue from,
-      boolean everySignature) {
+      boolean everySignature,
+      IntConsumer progress) {
+    this.progress = progress;
     this.key = key;
     this.checkpoint = checkpoint;
     this.from = from;
@@ -39,22 +43,28 @@ public final class ChainCheck {
 
   /** Checks every link and the last signature, which vouches for the rest. */
   public static ChainCheck under(String publicKey) {
-    return new ChainCheck(new VerifyingKey(JvmHost.DEFAULT, publicKey), null, null, false);
+    return new ChainCheck(
+        new VerifyingKey(JvmHost.DEFAULT, publicKey), null, null, false, count -> {});
   }
 
   /** Also requires the receipts to reach this checkpoint's head. */
   public ChainCheck reaching(JsonValue checkpoint) {
-    return new ChainCheck(key, checkpoint, from, everySignature);
+    return new ChainCheck(key, checkpoint, from, everySignature, progress);
   }
 
   /** Takes the receipts to begin at this checkpoint, as they do after a prune. */
   public ChainCheck from(JsonValue checkpoint) {
-    return new ChainCheck(key, this.checkpoint, checkpoint, everySignature);
+    return new ChainCheck(key, this.checkpoint, checkpoint, everySignature, progress);
   }
 
   /** Checks each receipt's own signature. */
   public ChainCheck everySignature() {
-    return new ChainCheck(key, checkpoint, from, true);
+    return new ChainCheck(key, checkpoint, from, true, progress);
+  }
+
+  /** Tells how many receipts of a file have been read, after each. A broken chain is read twice. */
+  public ChainCheck reporting(IntConsumer count) {
+    return new ChainCheck(key, checkpoint, from, everySignature, count);
   }
 
   public ChainVerdict verify(List<Receipt> receipts) {
@@ -68,7 +78,7 @@ public final class ChainCheck {
 
   /** Verifies a file that holds an array, JSON Lines or an export, one receipt at a time. */
   public ChainVerdict verify(Path file) throws IOException {
-    try (ReceiptFile receipts = new ReceiptFile(file)) {
+    try (ReceiptFile receipts = new ReceiptFile(file, progress)) {
       return verify(receipts.log());
     } catch (UncheckedIOException unreadable) {
       throw unreadable.getCause();

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.function.IntConsumer;
 
 /** Streams the receipts in a file: a JSON array, JSON Lines or an export. */
 final class ReceiptFile implements Closeable {
@@ -28,9 +29,11 @@ final class ReceiptFile implements Closeable {
   }
 
   private final Path file;
+  private final IntConsumer progress;
   private final List<JsonParser> opened = new ArrayList<>();
 
-  ReceiptFile(Path file) {
+  ReceiptFile(Path file, IntConsumer progress) {
+    this.progress = progress;
     this.file = file;
   }
 
@@ -97,7 +100,16 @@ final class ReceiptFile implements Closeable {
   }
 
   /** The values from the parser's current token to the end of its array or its input. */
-  private record Items(JsonParser parser, Layout layout) implements Iterator<JsonValue> {
+  private final class Items implements Iterator<JsonValue> {
+    private final JsonParser parser;
+    private final Layout layout;
+    private int count;
+
+    Items(JsonParser parser, Layout layout) {
+      this.parser = parser;
+      this.layout = layout;
+    }
+
     @Override
     public boolean hasNext() {
       try {
@@ -118,6 +130,7 @@ final class ReceiptFile implements Closeable {
       try {
         JsonValue receipt = JsonReader.current(parser, limits());
         parser.nextToken();
+        progress.accept(++count);
         return receipt;
       } catch (IOException failure) {
         throw unchecked(failure);

@@ -4,6 +4,7 @@ import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.decision.Decision;
 import dev.handseal.decision.Usage;
+import dev.handseal.grant.Candidates;
 import dev.handseal.grant.Spending;
 import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
@@ -109,7 +110,7 @@ public final class Book implements Usage {
     return (nonces.isEmpty() ? Task.of(nonces) : store.spent(id, nonces, now))
         .map(
             spent -> {
-              spentNonces = new Table<>();
+              spentNonces = spentNonces.size() == 0 ? spentNonces : new Table<>();
               for (String nonce : spent) {
                 spentNonces.put(nonce, true);
               }
@@ -196,8 +197,8 @@ public final class Book implements Usage {
   }
 
   /** Returns the grants that serve a call which presents none, soonest expiry first. */
-  public List<VerifiedChain> held() {
-    return grants.held;
+  public Candidates held() {
+    return grants.candidates;
   }
 
   @Override
@@ -327,11 +328,10 @@ public final class Book implements Usage {
     return identity
         .signing()
         .sign(unsigned)
-        .map(
+        .then(
             receipt -> {
-              head.extend(host, receipt);
               change.receipts.add(receipt.canonical());
-              return receipt;
+              return head.extend(host, receipt);
             });
   }
 

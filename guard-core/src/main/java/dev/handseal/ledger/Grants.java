@@ -3,6 +3,7 @@ package dev.handseal.ledger;
 import dev.handseal.BadInputException;
 import dev.handseal.Table;
 import dev.handseal.async.Task;
+import dev.handseal.grant.Candidates;
 import dev.handseal.grant.Spending;
 import dev.handseal.grant.Token;
 import dev.handseal.grant.VerifiedChain;
@@ -19,7 +20,9 @@ final class Grants {
   List<VerifiedChain> issued = new ArrayList<>();
 
   /** Those of {@link #issued} that serve a call without being presented. */
-  List<VerifiedChain> held = new ArrayList<>();
+  private List<VerifiedChain> held = new ArrayList<>();
+
+  Candidates candidates = new Candidates(held);
 
   final Table<Tally> tallies = new Table<>();
   boolean holdsForgery;
@@ -92,6 +95,7 @@ final class Grants {
       insert(issued, grant);
       if (!token.mustBePresented()) {
         insert(held, grant);
+        candidates = new Candidates(held);
       }
     }
     return tally;
@@ -112,6 +116,7 @@ final class Grants {
     }
     issued = lasting(issued, before);
     held = lasting(held, before);
+    candidates = new Candidates(held);
     return latest;
   }
 

@@ -59,8 +59,8 @@ final class Head {
       return Task.of(head);
     }
     head.position = new Position(last.whole("seq"), last.text("prevHash"));
-    head.extend(host, last.json());
-    return key.verify(last.json())
+    return head.extend(host, last.json())
+        .then(key::verify)
         .map(
             signed -> {
               if (!signed) {
@@ -70,9 +70,15 @@ final class Head {
             });
   }
 
-  void extend(Host host, JsonObject receipt) {
-    last = receipt;
-    position = position.after(host, receipt);
+  Task<JsonObject> extend(Host host, JsonObject receipt) {
+    return position
+        .afterLater(host, receipt)
+        .map(
+            next -> {
+              last = receipt;
+              position = next;
+              return receipt;
+            });
   }
 
   /**

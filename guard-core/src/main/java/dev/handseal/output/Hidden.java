@@ -76,13 +76,32 @@ final class Hidden {
         : 0;
   }
 
+  /** Returns where the next code point of any kind is, or the text's length. */
+  static int next(String text, int from) {
+    int length = text.length();
+    for (int at = from; at < length; at++) {
+      char c = text.charAt(at);
+      boolean common = c >= ' ' && c < 0x7F;
+      if (!common && kind((c & 0xFC00) == 0xD800 ? codePoint(text, at) : c) != NONE) {
+        return at;
+      }
+    }
+    return length;
+  }
+
+  /** Returns the code point that ends at a place above 0 in well-formed text. */
+  static int codePointBefore(String text, int at) {
+    return codePoint(text, at - ((text.charAt(at - 1) & 0xFC00) == 0xDC00 ? 2 : 1));
+  }
+
   static boolean hasRightToLeft(String text) {
-    for (int i = 0; i < text.length(); i++) {
+    for (int i = 0, length = text.length(); i < length; i++) {
       char c = text.charAt(i);
-      if ((in(c, 0x590, 0x8FF) && c != 0x61C)
-          || in(c, 0xFB1D, 0xFDFF)
-          || in(c, 0xFE70, 0xFEFC)
-          || c == '₪') {
+      if (c >= 0x590
+          && ((c <= 0x8FF && c != 0x61C)
+              || in(c, 0xFB1D, 0xFDFF)
+              || in(c, 0xFE70, 0xFEFC)
+              || c == '₪')) {
         return true;
       }
     }

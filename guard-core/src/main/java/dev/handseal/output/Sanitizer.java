@@ -1,5 +1,6 @@
 package dev.handseal.output;
 
+import dev.handseal.Scan;
 import dev.handseal.Table;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
@@ -97,25 +98,23 @@ public final class Sanitizer {
   }
 
   private String clean(String text, @Nullable Path path) {
-    int start = 0;
-    while (start < text.length() && Hidden.kind(Hidden.codePoint(text, start)) == Hidden.NONE) {
-      start++;
-    }
-    String kept = start == text.length() ? text : strip(text, path);
+    int start = Scan.isSimple(text) ? text.length() : Hidden.next(text, 0);
+    String kept = start == text.length() ? text : strip(text, start, path);
     return nfkc == null ? kept : normalize(kept, nfkc, path);
   }
 
-  private String strip(String text, @Nullable Path path) {
+  private String strip(String text, int start, @Nullable Path path) {
     boolean rightToLeft = Hidden.hasRightToLeft(text);
     StringBuilder out = new StringBuilder();
     int[] removed = new int[4];
     int copied = 0;
     int before = 0;
-    for (int at = 0; at < text.length(); ) {
+    for (int at = start, next = 0; at < text.length(); at = Hidden.next(text, next)) {
+      before = at == next ? before : Hidden.codePointBefore(text, at);
       int c = Hidden.codePoint(text, at);
       int kind = nfkc == null ? Hidden.kind(c) : Hidden.glyphKind(c);
       int flag = kind == Hidden.TAG && nfkc == null ? Hidden.flagTags(before, text, at) : 0;
-      int next = at + Math.max(flag, c > 0xFFFF ? 2 : 1);
+      next = at + Math.max(flag, c > 0xFFFF ? 2 : 1);
       if (kind == Hidden.NONE
           || flag > 0
           || (nfkc == null
@@ -126,7 +125,6 @@ public final class Sanitizer {
         copied = next;
         removed[kind]++;
       }
-      at = next;
     }
     for (int kind = 0; kind < removed.length; kind++) {
       note(path, Hidden.name(kind), removed[kind]);

@@ -1,5 +1,6 @@
 package dev.handseal.receipt;
 
+import dev.handseal.Scan;
 import dev.handseal.json.JsonObject;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +27,10 @@ public record Ending(String outcome, @Nullable String outputHash, @Nullable Stri
         note.startsWith(THREW) ? THREW : note.startsWith(RELEASED) ? RELEASED : RETURNED;
     int at = outcome.length();
     int hashes = (note.length() - at) / HASH;
-    boolean valid = note.startsWith(outcome) && hashes <= 2 && note.length() == at + hashes * HASH;
-    for (int i = at; valid && i < note.length(); i++) {
-      valid = note.charAt(i) < 0x80;
-    }
-    return valid
+    return note.startsWith(outcome)
+            && hashes <= 2
+            && note.length() == at + hashes * HASH
+            && Scan.isSimple(note)
         ? new Ending(
             outcome,
             hashes > 0 ? note.substring(at, at + HASH) : null,

@@ -87,10 +87,23 @@ class JsonTest {
   }
 
   @Test
+  void aSumStaysExactPastWhatADoubleHolds() {
+    Decimal sum = Decimal.zero();
+    for (int i = 0; i < 11; i++) {
+      sum = sum.plus(Decimal.parse("999999999999999"));
+    }
+    assertEquals("10999999999999989", sum.toString());
+  }
+
+  @Test
   void decimalsAgreeWithBigDecimal() {
     Random random = new Random(1);
     for (int i = 0; i < 20_000; i++) {
-      BigDecimal a = BigDecimal.valueOf(random.nextInt(3000), random.nextInt(12) - 6);
+      // Some are whole and near 10^15, where the arithmetic changes from doubles to digits.
+      BigDecimal a =
+          i % 4 == 0
+              ? BigDecimal.valueOf(999_999_999_999_980L + random.nextInt(40))
+              : BigDecimal.valueOf(random.nextInt(3000), random.nextInt(12) - 6);
       BigDecimal b = BigDecimal.valueOf(random.nextInt(40) + 1L, random.nextInt(12) - 6);
       Decimal x = Decimal.parse(a.toString());
       Decimal y = Decimal.parse(b.toString());

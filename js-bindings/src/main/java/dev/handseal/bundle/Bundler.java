@@ -33,11 +33,19 @@ public final class Bundler {
   }
 
   /** Takes the folder of the JavaScript sources, whether to minify, and the folders to write to. */
-  public static void main(String[] args) throws IOException, NoSuchAlgorithmException {
+  public static void main(String[] args) throws Exception {
     Bundler bundler = new Bundler(Path.of(args[0]), Boolean.parseBoolean(args[1]));
     bundler.fallback("ed25519");
     bundler.fallback("chacha");
-    bundler.wasmFallback();
+    bundler.wasmPart("mldsa", "mldsa.wasm", bundler.source("wasm-signer.js"));
+    bundler.wasmPart("ed25519-wasm", "ed25519.wasm", bundler.source("wasm-signer.js"));
+    bundler.wasmPart(
+        "wasm",
+        "guard.wasm",
+        "const scripts = "
+            + WasmScripts.table(compiled("guard.wasm"))
+            + ";\n"
+            + bundler.source("wasm-engine.js"));
     bundler.classicScript();
     bundler.module();
     for (String folder : List.of(args).subList(2, args.length)) {
@@ -55,17 +63,23 @@ public final class Bundler {
   }
 
   /** The bytes go inside the script, and so come under its integrity hash and need no fetch. */
-  private void wasmFallback() throws IOException, NoSuchAlgorithmException {
-    String wasm = Base64.getEncoder().encodeToString(compiled("mldsa.wasm"));
+  private void wasmPart(String name, String module, String loader)
+      throws IOException, NoSuchAlgorithmException {
+    String wasm = Base64.getEncoder().encodeToString(compiled(module));
     addFallback(
-        "mldsa",
-        "function() { const wasm = '" + wasm + "';\n" + source("mldsa.js") + "return loader(); }");
+        name,
+        "function() { const wasm = '"
+            + wasm
+            + "';\n"
+            + source("wasm-module.js")
+            + loader
+            + "return loader(); }");
   }
 
   private void addFallback(String name, String source) throws NoSuchAlgorithmException {
     String part = function(source);
     addPart(name, part);
-    files.put("handseal-" + name + ".mjs", BANNER + "export default(" + part + ")();\n");
+    files.put("handseal-" + name + ".mjs", BANNER + "export default" + part + "();\n");
   }
 
   private void classicScript() throws IOException, NoSuchAlgorithmException {
@@ -73,16 +87,11 @@ public final class Bundler {
     for (String part : linker.partNames()) {
       addPart(part, function(linker.part(part)));
     }
-    String body =
-        "const program = "
-            + linker.mainPiece()
-            + ", integrity = "
-            + integrity
-            + ";\n"
-            + source("classic.js");
+    String loader =
+        "function(program) { const integrity = " + integrity + ";\n" + source("classic.js") + "}";
     files.put(
         "handseal.js",
-        BANNER + "'use strict';(" + function("function() {" + body + "}") + ")();\n");
+        BANNER + "'use strict';" + function(loader) + "(" + function(linker.mainPiece()) + ");\n");
   }
 
   private void module() throws IOException {
@@ -96,7 +105,7 @@ public final class Bundler {
   private void addPart(String name, String function) throws NoSuchAlgorithmException {
     String script = BANNER + "'use strict';document.currentScript.handseal=" + function + ";\n";
     byte[] hash = MessageDigest.getInstance("SHA-256").digest(script.getBytes(UTF_8));
-    integrity.add(name + ": 'sha256-" + Base64.getEncoder().encodeToString(hash) + "'");
+    integrity.add("'" + name + "': 'sha256-" + Base64.getEncoder().encodeToString(hash) + "'");
     files.put("handseal-" + name + ".js", script);
   }
 
@@ -123,13 +132,15 @@ public final class Bundler {
     }
   }
 
-  /** Minifies a function expression. */
+  /** Minifies a function expression. In parentheses, V8 parses it once and not twice. */
   private String function(String source) {
     if (!minify) {
-      return source;
+      return "(" + source + ")";
     }
     String statement = Syntax.minify("self.f=" + source);
-    return statement.substring(statement.indexOf('=') + 1, statement.lastIndexOf('}') + 1);
+    return "("
+        + statement.substring(statement.indexOf('=') + 1, statement.lastIndexOf('}') + 1)
+        + ")";
   }
 
   private String source(String name) throws IOException {

@@ -3,13 +3,12 @@ package dev.handseal.web;
 import dev.handseal.output.Spotlight;
 import dev.handseal.web.guard.CardFunctions;
 import dev.handseal.web.guard.Cleaning;
+import dev.handseal.web.guard.Engines;
 import dev.handseal.web.guard.Functions;
 import dev.handseal.web.guard.Holding;
 import dev.handseal.web.guard.Messages;
 import dev.handseal.web.guard.ModelContexts;
-import dev.handseal.web.guard.Options;
 import dev.handseal.web.guard.Vouching;
-import dev.handseal.web.guard.WebGuard;
 import dev.handseal.web.host.WebHost;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
@@ -31,10 +30,7 @@ public final class Exports {
   public static void install(JSObject api, JSObject loader) {
     WebHost host = new WebHost(loader);
     installed = host;
-    Bridge.define(
-        api,
-        "guard",
-        (self, options, b, c) -> new WebGuard(new Options(host, options, false)).api());
+    Bridge.define(api, "guard", (self, options, b, c) -> Engines.guard(host, options));
     Bridge.define(
         api, "canonicalJson", (self, value, b, c) -> Js.of(JsJson.read(value).canonical()));
     Bridge.define(api, "isWebMcpSupported", (self, a, b, c) -> Js.of(ModelContexts.isPresent()));
@@ -77,5 +73,11 @@ public final class Exports {
   @JSExport
   public static void startTag(JSObject api, JSObject script) {
     Tag.start(Objects.requireNonNull(installed), api, script);
+  }
+
+  /** WebAssembly's way into the body of a function that {@link Js#function} made. */
+  @JSExport
+  public static JSObject enter(Js.Body body, JSObject self, JSObject a, JSObject b, JSObject c) {
+    return body.run(self, a, b, c);
   }
 }

@@ -56,7 +56,9 @@ final class Bodies {
     response.setContentType("application/json");
     response.setHeader("Cache-Control", "no-store");
     response.setHeader("X-Content-Type-Options", "nosniff");
-    response.setContentLength(bytes.length);
+    // With no length, the container answers last, and can say that an unread body ends the
+    // connection.
+
     response.getOutputStream().write(bytes);
   }
 

@@ -2,6 +2,7 @@ package dev.handseal.web.fallback;
 
 import dev.handseal.envelope.ChaCha;
 import dev.handseal.web.js.Js;
+import dev.handseal.web.js.SharedBytes;
 import org.teavm.jso.JSExport;
 import org.teavm.jso.JSObject;
 
@@ -22,7 +23,8 @@ public final class ChaChaPart {
   }
 
   private static JSObject run(boolean encrypt, JSObject key, JSObject nonce, JSObject bytes) {
-    byte[] result = ChaCha.run(encrypt, Js.bytes(key), Js.bytes(nonce), Js.bytes(bytes));
-    return result == null ? Js.undefined() : Js.of(result);
+    byte[] result =
+        ChaCha.run(encrypt, SharedBytes.of(key), SharedBytes.of(nonce), SharedBytes.of(bytes));
+    return result == null ? Js.undefined() : SharedBytes.view(result);
   }
 }

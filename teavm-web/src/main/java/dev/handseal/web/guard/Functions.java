@@ -57,13 +57,16 @@ public final class Functions {
     boolean everySignature =
         JsJson.options("verifyChain's options", options, "everySignature", "checkpoint from")
             .flag("everySignature", false);
-    Log log = log(receipts);
     return Bridge.awaitAll(Js.get(options, "from"), Js.get(options, "checkpoint"), Js.undefined())
         .then(
-            given -> {
-              log.from(checkpoint(Js.at(given.js, 0))).reaching(checkpoint(Js.at(given.js, 1)));
-              return ChainVerifier.verify(host, log, key, everySignature);
-            })
+            given ->
+                (Js.isString(receipts) ? JsJson.parseInTurns(host, receipts) : Value.task(receipts))
+                    .map(
+                        value ->
+                            log(value.js)
+                                .from(checkpoint(Js.at(given.js, 0)))
+                                .reaching(checkpoint(Js.at(given.js, 1)))))
+        .then(log -> ChainVerifier.verify(host, log, key, everySignature))
         .map(verdict -> Value.of(verdict.json()));
   }
 
@@ -75,7 +78,7 @@ public final class Functions {
   private static Log log(JSObject value) {
     JSObject listed = Js.isArray(value) ? value : Js.get(value, "receipts");
     if (!Js.isArray(listed)) {
-      return Log.of(JsJson.document(value, JsonLimits.document()));
+      return Log.of(JsJson.read(value));
     }
     Log log = new Log(() -> new Items(listed));
     if (Js.isArray(value)) {

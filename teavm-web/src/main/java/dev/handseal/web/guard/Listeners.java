@@ -3,6 +3,7 @@ package dev.handseal.web.guard;
 import dev.handseal.BadInputException;
 import dev.handseal.account.Events;
 import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonValue;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
@@ -45,6 +46,14 @@ public final class Listeners implements Events {
     active.add(listener);
     listeners = active;
     return Js.callback(none -> listener.active = false);
+  }
+
+  /** Spares each call an event that nobody would hear. */
+  @Override
+  public void emit(String type, String name, JsonValue value) {
+    if (!listeners.isEmpty() || type.equals("warning")) {
+      Events.super.emit(type, name, value);
+    }
   }
 
   @Override

@@ -24,11 +24,13 @@ import dev.handseal.web.storage.SessionKeys;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.teavm.classlib.PlatformDetector;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /** The options of {@code guard()}, read into the parts that a guard is made of. */
 public final class Options {
+  public final boolean wantsOtherEngine;
   final WebHost host;
   final Setting setting;
   final Function<String, Task<Identity>> keys;
@@ -54,7 +56,9 @@ public final class Options {
             "origin privateKey publicKey keyId peerKeys storage account mode manifest originKey engine algorithm"
                 + " sanitize spotlight confirmWaitMs",
             "onConfirm now modelContext");
-    choice(options, "engine", "js");
+    // WebAssembly makes its own guards, whichever is asked for.
+    wantsOtherEngine =
+        "wasm".equals(choice(options, "engine", "js wasm")) && !PlatformDetector.isWebAssemblyGC();
     String algorithm = choice(options, "algorithm", "Ed25519 ML-DSA-65");
     boolean observe = "observe".equals(choice(options, "mode", "enforce observe"));
     manner =

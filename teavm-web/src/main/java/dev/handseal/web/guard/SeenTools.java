@@ -1,5 +1,6 @@
 package dev.handseal.web.guard;
 
+import dev.handseal.Table;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
 import dev.handseal.port.Host;
@@ -29,33 +30,39 @@ public final class SeenTools {
     if (unwritten.isEmpty()) {
       host.pause(0).always(this::write);
     }
-    unwritten.add(tool + "\n");
+    unwritten.add(tool.toString());
   }
 
-  private String write() {
+  private List<String> write() {
+    Table<Boolean> lines = new Table<>();
     String stored = storage.read(KEY);
-    String known = stored == null ? "" : stored;
-    String all = known;
+    for (String rest = stored == null ? "" : stored;
+        rest.indexOf("\n") >= 0;
+        rest = rest.substring(rest.indexOf("\n") + 1)) {
+      lines.put(rest.substring(0, rest.indexOf("\n")), true);
+    }
     for (String line : unwritten) {
-      if (known.indexOf(line) < 0) {
-        all = all + line;
-      }
+      lines.put(line, true);
     }
     unwritten = new ArrayList<>();
     // The site's own storage is not to be filled: the oldest go.
-    while (all.length() > MAX_CHARS) {
-      all = all.substring(all.indexOf("\n") + 1);
+    List<String> all = lines.keys();
+    String kept = "";
+    for (int i = all.size() - 1; i >= 0; i--) {
+      if (kept.length() + all.get(i).length() < MAX_CHARS) {
+        kept = all.get(i) + "\n" + kept;
+      } else {
+        lines.remove(all.get(i));
+      }
     }
-    storage.write(KEY, all);
-    return all;
+    storage.write(KEY, kept);
+    return lines.keys();
   }
 
   List<JsonValue> all() {
     List<JsonValue> tools = new ArrayList<>();
-    String text = write();
-    for (int end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n")) {
-      tools.add(host.parse(text.substring(0, end)));
-      text = text.substring(end + 1);
+    for (String line : write()) {
+      tools.add(host.parse(line));
     }
     return tools;
   }

@@ -55,7 +55,7 @@ public final class WebGuard {
 
   public JSObject api() {
     JSObject api = Js.object();
-    defineAll(api, "registerTool invoke grant revoke revokeAll setAccount", this::act);
+    defineAll(api, "registerTool invoke grant revoke revokeAll setAccount engine", this::act);
     Bridge.Methods reports = (method, a, b, c) -> report(method, a);
     defineAll(api, "activeGrants budgets publicKey manifest checkManifest toolTable", reports);
     defineAll(
@@ -91,6 +91,9 @@ public final class WebGuard {
     }
     if (method.equals("setAccount")) {
       return setAccount(a);
+    }
+    if (method.equals("engine")) {
+      return Value.task(Js.of(Engines.current()));
     }
     boolean one = method.equals("revoke");
     return account()

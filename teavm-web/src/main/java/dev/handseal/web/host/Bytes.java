@@ -1,5 +1,7 @@
 package dev.handseal.web.host;
 
+import dev.handseal.web.js.SharedBytes;
+import org.teavm.classlib.PlatformDetector;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
@@ -15,9 +17,9 @@ final class Bytes {
       script =
           "var encoder = new TextEncoder(), shared = new Uint8Array(8192);"
               + "return function(text) {"
-              + "  return text.length * 3 > shared.length || !encoder.encodeInto"
-              + "    ? encoder.encode(text)"
-              + "    : shared.subarray(0, encoder.encodeInto(text, shared).written);"
+              + "  if (!encoder.encodeInto) return encoder.encode(text);"
+              + "  var room = text.length * 3 > shared.length ? new Uint8Array(text.length * 3) : shared;"
+              + "  return room.subarray(0, encoder.encodeInto(text, room).written);"
               + "};")
   static native JSObject encoder();
 
@@ -72,4 +74,21 @@ final class Bytes {
 
   @JSBody(params = "buffer", script = "return new Uint8Array(buffer);")
   static native JSObject view(JSObject buffer);
+
+  /** WebAssembly cannot share an array with JavaScript, and copies it. */
+  static byte[] toJava(JSObject view) {
+    return PlatformDetector.isWebAssemblyGC() ? copy(view) : SharedBytes.of(view);
+  }
+
+  static JSObject fromJava(byte[] bytes) {
+    return PlatformDetector.isWebAssemblyGC() ? copy(bytes) : SharedBytes.view(bytes);
+  }
+
+  @JSBody(
+      params = "view",
+      script = "return new Int8Array(view.buffer, view.byteOffset, view.length);")
+  private static native byte[] copy(JSObject view);
+
+  @JSBody(params = "bytes", script = "return new Uint8Array(bytes);")
+  private static native JSObject copy(byte[] bytes);
 }

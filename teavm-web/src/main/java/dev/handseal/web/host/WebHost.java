@@ -17,8 +17,8 @@ import org.teavm.jso.JSObject;
 
 /** The core's ports in a page, a Worker or Node. */
 public final class WebHost implements Host {
-  /** From this length on, the wait for WebCrypto costs less than hashing here. */
-  private static final int LONG_TEXT = 4096;
+  /** From this length on, WebCrypto costs less than hashing here. Node's answers from a thread. */
+  private final int longText = Js.isMissing(Js.global("process")) ? 512 : 4096;
 
   public final WebParts parts;
   public final WebKeys keys;
@@ -28,8 +28,7 @@ public final class WebHost implements Host {
   /** Not WebCrypto's, which answers later: an ending must be hashed before a page navigates. */
   private final SHA256Digest digest = new SHA256Digest();
 
-  private final JSObject hashView = Bytes.allocate(32);
-  private final byte[] hash = Js.bytes(hashView);
+  private final byte[] hash = new byte[32];
 
   public WebHost(JSObject loader) {
     parts = new WebParts(loader);
@@ -38,15 +37,15 @@ public final class WebHost implements Host {
 
   @Override
   public String sha256(String text) {
-    byte[] bytes = Js.bytes(Js.call(encoder, encoder, Js.of(text), encoder));
+    byte[] bytes = Bytes.toJava(Js.call(encoder, encoder, Js.of(text), encoder));
     digest.update(bytes, 0, bytes.length);
     digest.doFinal(hash, 0);
-    return Bytes.hex(hashView);
+    return Bytes.hex(Bytes.fromJava(hash));
   }
 
   @Override
   public Task<String> sha256Later(String text) {
-    return text.length() < LONG_TEXT || Js.isMissing(Js.get(Js.global("crypto"), "subtle"))
+    return text.length() < longText || Js.isMissing(Js.get(Js.global("crypto"), "subtle"))
         ? Task.of(sha256(text))
         : Bridge.await(nativeDigest(encoder, text)).map(hashed -> Bytes.hex(Bytes.view(hashed.js)));
   }

@@ -13,6 +13,7 @@ import org.teavm.jso.JSObject;
 public final class WebKeys {
   private final WebParts parts;
   private final JSObject encoder;
+  private boolean barsWasm = Js.isMissing(Js.global("WebAssembly"));
 
   WebKeys(WebParts parts, JSObject encoder) {
     this.parts = parts;
@@ -69,12 +70,16 @@ public final class WebKeys {
         Js.isString(privateKey)
             ? load("pkcs8", Js.text(privateKey), "sign")
             : Value.task(privateKey);
+    JSObject algorithm =
+        Js.isString(privateKey)
+            ? Js.of(KeyText.algorithm(Js.text(privateKey)))
+            : Js.get(Js.get(privateKey, "algorithm"), "name");
     return text ->
         imported
             .then(
-                key -> Bridge.await(sign(key.js, utf8(text))),
+                key -> Bridge.await(sign(algorithm, key.js, utf8(text))),
                 unsupported ->
-                    fallback(KeyText.algorithm(Js.text(privateKey)))
+                    fallback(Js.text(algorithm))
                         .map(
                             part ->
                                 new Value(signWith(part.js, raw(Js.text(privateKey)), utf8(text)))))
@@ -98,7 +103,19 @@ public final class WebKeys {
   }
 
   private Task<Value> fallback(String algorithm) {
-    return parts.functions(algorithm.equals(KeyText.ED25519) ? "ed25519" : "mldsa", algorithm);
+    if (!algorithm.equals(KeyText.ED25519)) {
+      return parts.functions("mldsa", algorithm);
+    }
+    return barsWasm
+        ? parts.functions("ed25519", algorithm)
+        : parts
+            .functions("ed25519-wasm", algorithm)
+            .then(
+                Task::of,
+                barred -> {
+                  barsWasm = true;
+                  return fallback(algorithm);
+                });
   }
 
   private static Task<Value> load(String format, String key, String usage) {
@@ -132,9 +149,9 @@ public final class WebKeys {
   private static native JSObject importKey(String format, JSObject der, String name, String usage);
 
   @JSBody(
-      params = {"key", "data"},
-      script = "return crypto.subtle.sign(key.algorithm.name, key, data);")
-  private static native JSObject sign(JSObject key, JSObject data);
+      params = {"name", "key", "data"},
+      script = "return crypto.subtle.sign(name, key, data);")
+  private static native JSObject sign(JSObject name, JSObject key, JSObject data);
 
   @JSBody(
       params = {"key", "mark", "data"},

@@ -6,6 +6,7 @@ import dev.handseal.port.Parts.Work;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.Value;
+import org.teavm.classlib.PlatformDetector;
 import org.teavm.jso.JSObject;
 
 /** Loads the parts that lie beside the classic script; see {@link dev.handseal.port.Parts}. */
@@ -59,7 +60,21 @@ public final class WebParts {
   }
 
   <T> Task<T> run(String part, Work<T> work) {
-    return load(part).then(linked -> work.run());
+    // The WebAssembly engine is one piece.
+    return PlatformDetector.isWebAssemblyGC()
+        ? Task.start(work::run)
+        : load(part).then(linked -> work.run());
+  }
+
+  /** Gives the package's exports, on the WebAssembly engine. */
+  public Task<Value> wasm() {
+    return functions("wasm", "")
+        .map(
+            engine -> {
+              JSObject exports = Js.object();
+              Js.call(Js.get(engine.js, "install"), exports, exports, loader);
+              return new Value(exports);
+            });
   }
 
   /** Gives a fallback's functions. Its part resolves to the function that installs them. */

@@ -1,7 +1,7 @@
 package dev.handseal.web.js;
 
+import org.teavm.classlib.PlatformDetector;
 import org.teavm.jso.JSBody;
-import org.teavm.jso.JSByRef;
 import org.teavm.jso.JSObject;
 
 /** JavaScript's own operations, on values of any type. */
@@ -23,6 +23,16 @@ public final class Js {
   private Js() {}
 
   /** Every function is made here. TeaVM's functors would copy the arguments on each call. */
+  public static JSObject function(Body body) {
+    return PlatformDetector.isWebAssemblyGC() ? entering(body) : calling(body);
+  }
+
+  /** A script cannot name a Java method in WebAssembly, so its loader supplies {@code enter}. */
+  @JSBody(
+      params = "body",
+      script = "return function(a, b, c) { return enter(body, this, a, b, c); };")
+  private static native JSObject entering(Body body);
+
   @JSBody(
       params = "body",
       script =
@@ -35,9 +45,9 @@ public final class Js {
               + ")"
               + VALUE
               + "').invoke(body, this, a, b, c); };")
-  public static native JSObject function(Body body);
+  private static native JSObject calling(Body body);
 
-  /** Called from {@link #function}'s script. */
+  /** Called from {@link #calling}'s script. */
   static JSObject run(Body body, JSObject self, JSObject a, JSObject b, JSObject c) {
     return body.run(self, a, b, c);
   }
@@ -67,15 +77,6 @@ public final class Js {
 
   @JSBody(params = "number", script = "return number;")
   public static native JSObject of(double number);
-
-  @JSBody(params = "bytes", script = "return bytes;")
-  public static native JSObject of(@JSByRef byte[] bytes);
-
-  @JSByRef
-  @JSBody(
-      params = "view",
-      script = "return new Int8Array(view.buffer, view.byteOffset, view.length);")
-  public static native byte[] bytes(JSObject view);
 
   @JSBody(params = "value", script = "return String(value);")
   public static native String text(JSObject value);

@@ -1,6 +1,7 @@
 package dev.handseal.web.js;
 
 import dev.handseal.BadInputException;
+import dev.handseal.async.Task;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonLiteral;
@@ -10,6 +11,7 @@ import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.json.Words;
+import dev.handseal.port.Host;
 import java.util.ArrayList;
 import java.util.List;
 import org.teavm.jso.JSBody;
@@ -108,23 +110,47 @@ public final class JsJson {
   }
 
   public static JsonValue parse(String text) {
+    JsonValue value = read(parsed(text));
+    checkKeys(members(text), value.canonical());
+    return value;
+  }
+
+  /** Parses a long text in steps, between which the page runs. It copies nothing. */
+  public static Task<Value> parseInTurns(Host host, JSObject text) {
+    JsonLimits.document().count(Js.length(text));
+    Value value = new Value(parsed(Js.text(text)));
+    return host.pause(0)
+        .map(resumed -> members(Js.text(text)))
+        .then(
+            written ->
+                host.pause(0)
+                    .map(resumed -> Value.stringify(value.js))
+                    .then(kept -> host.pause(0).map(resumed -> checkKeys(written, kept))))
+        .then(checked -> host.pause(0))
+        .map(resumed -> value);
+  }
+
+  private static JSObject parsed(String text) {
     JSObject parsed = parseOrUndefined(text);
     if (Js.isUndefined(parsed)) {
       throw new BadInputException("malformed JSON");
     }
-    JsonValue value = read(parsed);
-    // JSON.parse keeps the last of two equal keys, which leaves fewer members than were written.
-    if (members(text) != members(value.canonical())) {
+    return parsed;
+  }
+
+  /** {@code JSON.parse} keeps the last of two equal keys, which leaves fewer than were written. */
+  private static boolean checkKeys(int written, String kept) {
+    if (written != members(kept)) {
       throw new BadInputException("JSON text has a duplicate key");
     }
-    return value;
+    return true;
   }
 
   /** Counts the colons outside strings in well-formed JSON. */
   private static int members(String text) {
     int members = 0;
     boolean inString = false;
-    for (int i = 0; i < text.length(); i++) {
+    for (int i = 0, length = text.length(); i < length; i++) {
       char c = text.charAt(i);
       if (c == '\\') {
         i++;

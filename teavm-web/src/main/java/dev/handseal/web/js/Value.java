@@ -40,5 +40,5 @@ public final class Value implements ToolCode.Output {
   }
 
   @JSBody(params = "value", script = "return JSON.stringify(value);")
-  private static native String stringify(JSObject value);
+  static native String stringify(JSObject value);
 }

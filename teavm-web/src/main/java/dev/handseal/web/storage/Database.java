@@ -120,6 +120,10 @@ public final class Database {
   @JSBody(params = "transaction", script = "transaction.abort();")
   static native void abort(JSObject transaction);
 
+  /** Spares the browser finding out by itself that no request follows. */
+  @JSBody(params = "transaction", script = "transaction.commit();")
+  static native void commit(JSObject transaction);
+
   @JSBody(params = "request", script = "return request.result;")
   static native JSObject result(JSObject request);
 

@@ -95,6 +95,8 @@ public final class IndexedDbStore implements Store {
                     if (!change.expects(headText(head))) {
                       overtaken[0] = true;
                       Database.abort(tx);
+                    } else if (change.nonces.isEmpty()) {
+                      Database.commit(tx);
                     }
                   });
               write(records, ledger, change);

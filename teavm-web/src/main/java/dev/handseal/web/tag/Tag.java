@@ -3,6 +3,7 @@ package dev.handseal.web.tag;
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
 import dev.handseal.manifest.Standing;
+import dev.handseal.web.guard.Engines;
 import dev.handseal.web.guard.ModelContexts;
 import dev.handseal.web.guard.Options;
 import dev.handseal.web.guard.WebGuard;
@@ -19,7 +20,11 @@ public final class Tag {
     JSObject data = Js.copy(Js.get(script, "dataset"));
     if (Js.isMissing(Js.get(data, "manual")) && !joinParent(api, data)) {
       JSObject given = options(data);
-      WebGuard guard = new WebGuard(read(host, given));
+      Options options = read(host, given);
+      if (options.wantsOtherEngine) {
+        Engines.warnOfFallback();
+      }
+      WebGuard guard = new WebGuard(options);
       JSObject page = guard.api();
       Doors doors = new Doors(guard, page, new PanelDoor(guard, page, !isOff(data, "panel")));
       JSObject shared = Js.copy(given);

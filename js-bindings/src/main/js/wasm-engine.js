@@ -1,0 +1,78 @@
+// What the guard's WebAssembly imports. TeaVM's own runtime builds each script of the program with
+// `new Function`; here the bundler supplies them ready made, in `scripts`.
+let program;
+
+// A Java object that JavaScript holds.
+function Held(object) {
+  this.object = object;
+}
+
+// The scripts call it for each JavaScript function that has a Java body.
+let enter;
+
+// Java catches what JavaScript throws only in a form of its own.
+function rethrow(thrown) {
+  if (thrown instanceof WebAssembly.Exception) throw thrown;
+  program['teavm.js.throwException'](program['teavm.js.wrapException'](new Error(String(thrown))));
+}
+
+const same = (value) => value;
+const nothing = () => null;
+
+// By name, less the number of arguments that some names end in.
+const imports = {
+  createFunction: (...text) => scripts[text.join()],
+  callFunction(script, a, b, c, d, e) {
+    try {
+      return script(a, b, c, d, e);
+    } catch (thrown) {
+      rethrow(thrown);
+    }
+  },
+  callMethod: (owner, name, ...values) => owner[name](...values),
+  construct: (Type, ...values) => new Type(...values),
+  global: (name) => globalThis[name],
+  getProperty: (owner, name) => owner[name],
+  defineFunction: same,
+  createClass: () => Held,
+  javaObjectToJS: (object) => object && new Held(object),
+  unwrapJavaObject: (held) => held && held.object,
+  wrapObject: (value) =>
+    value === null ? null : value instanceof Held ? value.object : program['teavm.jso.createWrapper'](value),
+  instanceOf: (value, type) => value instanceof type,
+  instanceOfOrNull: (value, type) => value === null || value instanceof type,
+  isPrimitive: (value, type) => value === null || typeof value === type,
+  isUndefined: (value) => value === undefined,
+  wrapBoolean: Boolean,
+  unwrapBoolean: (value) => (value ? 1 : 0),
+  wrapInt: same,
+  wrapDouble: same,
+  unwrapInt: same,
+  unwrapByte: same,
+  unwrapDouble: same,
+  currentTimeMillis: Date.now,
+  ceil: Math.ceil,
+  floor: Math.floor,
+  // For a browser without the string functions built in.
+  fromCharCode: String.fromCharCode,
+  charCodeAt: (text, at) => text.charCodeAt(at),
+  length: (text) => text.length,
+  concat: (first, second) => first + second,
+  substring: (text, from, to) => text.substring(from, to),
+  fromCharCodeArray: nothing,
+  intoCharCodeArray: nothing,
+  // Stack traces, and classes that JavaScript could use by name.
+  takeStackTrace: nothing,
+  decorateException: nothing,
+  defineStaticMethod: nothing,
+  notifyHeapResized: nothing,
+};
+
+function loader() {
+  return (target) => {
+    program = program || instantiate((name) => imports[name.replace(/\d+$/, '')]);
+    enter = program.enter.value;
+    target.install = program.install.value;
+    target.startTag = program.startTag.value;
+  };
+}
