@@ -21,7 +21,10 @@ const nothing = () => null;
 
 // By name, less the number of arguments that some names end in.
 const imports = {
-  createFunction: (...text) => scripts[text.join()],
+  createFunction(...text) {
+    if (!scripts[text.join()]) throw new Error(`the bundler left out the script ${text}`);
+    return scripts[text.join()];
+  },
   callFunction(script, a, b, c, d, e) {
     try {
       return script(a, b, c, d, e);
@@ -47,7 +50,8 @@ const imports = {
   unwrapBoolean: (value) => (value ? 1 : 0),
   wrapInt: same,
   wrapDouble: same,
-  unwrapInt: same,
+  // An array's length may be past what an int holds.
+  unwrapInt: (value) => Math.min(value, 2 ** 31 - 1),
   unwrapByte: same,
   unwrapDouble: same,
   currentTimeMillis: Date.now,

@@ -13,7 +13,9 @@ final class WasmStrings {
 
   private WasmStrings() {}
 
-  /** They fill the module's one data segment, each as its length and then its UTF-8 bytes. */
+  /**
+   * They fill the module's one data segment, each as its count of characters and then its UTF-8.
+   */
   static List<String> of(byte[] module) {
     ByteBuffer in = ByteBuffer.wrap(module).position(HEADER_BYTES);
     while (in.get() != DATA_SECTION) {
@@ -27,9 +29,13 @@ final class WasmStrings {
     in.limit(in.position() + size);
     List<String> strings = new ArrayList<>();
     while (in.hasRemaining()) {
-      byte[] text = new byte[number(in)];
-      in.get(text);
-      strings.add(new String(text, UTF_8));
+      int characters = number(in);
+      int start = in.position();
+      for (int i = 0; i < characters; i++) {
+        int first = in.get() & 0xff;
+        in.position(in.position() + (first < 0x80 ? 0 : first < 0xe0 ? 1 : 2));
+      }
+      strings.add(new String(module, start, in.position() - start, UTF_8));
     }
     return strings;
   }
