@@ -10,6 +10,10 @@
   <artifactId>benchmarks</artifactId>
   <description>Times the built bundles and the server beside their peers, in one run.</description>
 
+  <properties>
+    <module.name>dev.handseal.bench</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.handseal</groupId>

@@ -10,6 +10,10 @@
   <artifactId>browser-tests</artifactId>
   <description>The built bundles under HtmlUnit, Chromium and Node, and the means to drive a browser.</description>
 
+  <properties>
+    <module.name>dev.handseal.browser</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.handseal</groupId>
@@ -37,6 +41,12 @@
       <artifactId>guard-core</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>

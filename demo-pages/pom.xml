@@ -10,6 +10,10 @@
   <artifactId>demo-pages</artifactId>
   <description>The demo site and its embedded server.</description>
 
+  <properties>
+    <module.name>dev.handseal.demo</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.handseal</groupId>

@@ -10,6 +10,10 @@
   <artifactId>guard-cli</artifactId>
   <description>The command line: keys, signing, verifying, pins, importing and serving.</description>
 
+  <properties>
+    <module.name>dev.handseal.cli</module.name>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <!-- Swagger's Jackson and the core's are one. -->
@@ -128,15 +132,6 @@
       <!-- The tests that run the built jar. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.6.1</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -10,6 +10,10 @@
   <artifactId>guard-core</artifactId>
   <description>Every rule and format, and the guard for the JVM.</description>
 
+  <properties>
+    <module.name>dev.handseal.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bouncycastle</groupId>
@@ -32,6 +36,12 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <!-- The scenario files and their runner, which browser-tests also plays. -->
@@ -42,6 +52,67 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The tests of limits, in a small heap. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>-Xmx256m</argLine>
+        </configuration>
+      </plugin>
+      <!-- For scripts/mutate. -->
+      <plugin>
+        <groupId>org.pitest</groupId>
+        <artifactId>pitest-maven</artifactId>
+        <version>1.30.2</version>
+        <configuration>
+          <targetClasses>dev.handseal.decision.*,dev.handseal.grant.*,dev.handseal.receipt.*,dev.handseal.account.Chains,dev.handseal.account.Links</targetClasses>
+          <targetTests>dev.handseal.*Test</targetTests>
+          <excludedTestClasses>*PropertiesTest,*ParsersTest</excludedTestClasses>
+          <jvmArgs>-Dhandseal.root=${maven.multiModuleProjectDirectory}</jvmArgs>
+          <outputFormats>HTML,CSV</outputFormats>
+          <threads>2</threads>
+        </configuration>
+        <dependencies>
+          <dependency>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-junit5-plugin</artifactId>
+            <version>1.2.3</version>
+          </dependency>
+        </dependencies>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For scripts/fuzz: writes a class path with Jazzer on it. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/fuzz.classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -9,6 +9,10 @@
   <artifactId>guard-glyph</artifactId>
   <description>A server, a client, importers and a conformance suite for the Glyph protocol.</description>
 
+  <properties>
+    <module.name>dev.handseal.glyph</module.name>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <!-- Swagger's Jackson and the core's are one. -->
@@ -77,6 +81,12 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

@@ -10,6 +10,10 @@
   <artifactId>guard-server</artifactId>
   <description>The servlet filter, the JDBC store and the wrapper for MCP tools.</description>
 
+  <properties>
+    <module.name>dev.handseal.server</module.name>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <!-- The MCP SDK's own. Under the 3.2 that webauthn4j asks for, it cannot write an elicitation. -->
@@ -125,6 +129,12 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

@@ -33,6 +33,7 @@
   </dependencies>
 
   <properties>
+    <module.name>dev.handseal.bundles</module.name>
     <!-- Build with -Dminify=false to read or profile the bundles. -->
     <minify>true</minify>
   </properties>

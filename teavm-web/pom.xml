@@ -10,6 +10,10 @@
   <artifactId>teavm-web</artifactId>
   <description>The core's ports for a browser, compiled to JavaScript by TeaVM.</description>
 
+  <properties>
+    <module.name>dev.handseal.web</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.handseal</groupId>

@@ -11,6 +11,7 @@ import dev.handseal.json.JsonValue;
 import dev.handseal.jvm.Json;
 import dev.handseal.jvm.KeyPair;
 import dev.handseal.testing.Fixtures;
+import dev.handseal.testing.Model;
 import dev.handseal.testing.Scenario;
 import dev.handseal.testing.SchemaSuite;
 import java.nio.file.Files;
@@ -116,6 +117,25 @@ class SameEverywhereTest extends BrowserTest {
                     tab.run("return " + play("wasm", scenario, storage)),
                     scenario.toString()));
     assertQuiet(tab);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"js,indexeddb", "wasm,memory"})
+  void randomScenariosGiveTheJvmsBytes(String engine, String storage) {
+    site.put("/runner.js", RUNNER)
+        .put(
+            "/",
+            "<script src=/runner.js></script><script src=/handseal.js data-manual data-engine="
+                + engine
+                + "></script>");
+    Tab tab = open();
+    for (int seed = 1000; seed < 1020; seed++) {
+      Scenario scenario = Model.scenario(seed);
+      assertEquals(
+          Json.of(scenario.play()),
+          tab.run("return " + play("Handseal", scenario, storage)),
+          scenario.toString());
+    }
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.handseal.json.JsonValue;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** IndexedDB across tabs, reloads and faults. */
@@ -46,8 +47,8 @@ class StorageTest extends BrowserTest {
   }
 
   @Test
-  void tabsThatRaceShareOneKeyOneTotalAndOneChain() {
-    List<Tab> tabs = List.of(openPaying(), openPaying(), openPaying());
+  void fourTabsThatRaceShareOneKeyOneTotalAndOneChain() {
+    List<Tab> tabs = Stream.generate(this::openPaying).limit(4).toList();
     List<CompletableFuture<JsonValue>> keys =
         tabs.stream().map(tab -> tab.start("return g.publicKey()")).toList();
     assertEquals(1, keys.stream().map(CompletableFuture::join).distinct().count());
@@ -56,7 +57,7 @@ class StorageTest extends BrowserTest {
         "await Promise.all([0, 1, 2].map(async () => { for (let i = 0; i < 20; i++) await pay(1); })); return ran.length";
     List<CompletableFuture<JsonValue>> runs = tabs.stream().map(tab -> tab.start(race)).toList();
     assertEquals(100, runs.stream().mapToInt(run -> Integer.parseInt(run.join().toString())).sum());
-    expect("[true,180]", tabs.get(1), VERIFY);
+    expect("[true,240]", tabs.get(1), VERIFY);
   }
 
   @Test

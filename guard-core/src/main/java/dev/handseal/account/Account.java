@@ -150,12 +150,12 @@ public final class Account {
   private Task<Boolean> revoke(Book book, @Nullable String id, Table<String> ended) {
     double now = setting.clock().now();
     boolean issuedHere = false;
-    // Expired ones too, which a clock set back would bring to life.
+
     for (Tally tally : book.tallies()) {
       if (!tally.id().isEmpty() && (id == null || id.equals(tally.id()))) {
         issuedHere |= tally.issued != null;
         if (!tally.revoked()) {
-          if (now < tally.until() && (id != null || tally.issued != null)) {
+          if (tally.lastsAt(now) && (id != null || tally.issued != null)) {
             ended.put(tally.key, tally.id());
           }
           book.revoke(tally.key);

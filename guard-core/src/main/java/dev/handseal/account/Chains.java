@@ -1,5 +1,6 @@
 package dev.handseal.account;
 
+import dev.handseal.BadInputException;
 import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.grant.Chain;

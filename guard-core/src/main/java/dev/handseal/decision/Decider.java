@@ -73,12 +73,14 @@ public final class Decider {
 
   /** Returns why the grant is no longer live, or null if it is. */
   public static @Nullable Reason lapse(VerifiedChain grant, Usage usage, double now) {
+    boolean expired = now >= grant.leaf().expiresAt();
     for (int i = 0; i < grant.length(); i++) {
       if (usage.isRevoked(grant.link(i))) {
         return Reason.GRANT_REVOKED;
       }
+      expired |= usage.hasExpired(grant.link(i));
     }
-    return now < grant.leaf().expiresAt() ? null : Reason.GRANT_EXPIRED;
+    return expired ? Reason.GRANT_EXPIRED : null;
   }
 
   /** Holds an allowed call to the site's own ceiling too, as if that were one more link. */

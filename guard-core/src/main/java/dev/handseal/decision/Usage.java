@@ -10,6 +10,9 @@ public interface Usage {
 
   boolean isRevoked(Token token);
 
+  /** Returns whether the token's end has been seen, whatever the clock says now. */
+  boolean hasExpired(Token token);
+
   /** Returns whether an allowed call has spent this {@link Input#nonce() nonce}. */
   boolean isSpent(String nonce);
 

@@ -64,7 +64,7 @@ public final class Approvals {
             .text("requestHash", crypto.sha256(request.canonical()))
             .text("publicKey", approver.verifying().text())
             .build();
-    return approver.checked().then(paired -> approver.signing().sign(approval));
+    return approver.signing().sign(approval);
   }
 
   /** Returns the draft with its approvals, for the account's guard to sign. */

@@ -1,5 +1,6 @@
 package dev.handseal.grant;
 
+import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
 import dev.handseal.json.JsonNumber;
 import dev.handseal.json.JsonObject;

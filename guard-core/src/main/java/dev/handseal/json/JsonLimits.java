@@ -28,6 +28,15 @@ public final class JsonLimits {
     return new JsonLimits(what, maxMib, MAX_DEPTH);
   }
 
+  /** Returns the same limits, with nothing counted yet. */
+  public JsonLimits afresh() {
+    return new JsonLimits(what, maxMib, maxDepth);
+  }
+
+  public int maxBytes() {
+    return maxMib * MIB;
+  }
+
   public void checkDepth(int depth) {
     if (depth > maxDepth) {
       throw new BadInputException(what + " is nested deeper than " + maxDepth + " levels");

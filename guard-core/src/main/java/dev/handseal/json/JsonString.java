@@ -8,6 +8,9 @@ public final class JsonString extends JsonValue {
   private static final String HEX = "0123456789abcdef";
   private static final int QUOTED_LENGTH = 80;
 
+  /** Up to this length, a first look costs more than it saves. */
+  private static final int SHORT = 16;
+
   private final String value;
   private final boolean plain;
 
@@ -38,14 +41,14 @@ public final class JsonString extends JsonValue {
   public static String ascii(JsonValue value) {
     String text = value.toString();
     StringBuilder out = new StringBuilder();
-    for (int i = 0; i < text.length(); i++) {
+    int written = 0;
+    for (int i = 0, length = text.length(); i < length; i++) {
       if (text.charAt(i) > '~') {
-        appendCodeUnit(out, text.charAt(i));
-      } else {
-        out.append(text.charAt(i));
+        appendCodeUnit(out.append(text.substring(written, i)), text.charAt(i));
+        written = i + 1;
       }
     }
-    return out.toString();
+    return out.append(text.substring(written)).toString();
   }
 
   @Override
@@ -55,11 +58,11 @@ public final class JsonString extends JsonValue {
 
   /** Refuses a lone surrogate, and returns whether the text needs no escapes. */
   static boolean isPlain(String text) {
-    if (Scan.isSimple(text)) {
+    int length = text.length();
+    if (length > SHORT && Scan.isSimple(text)) {
       return true;
     }
     boolean plain = true;
-    int length = text.length();
     for (int i = 0; i < length; i++) {
       char c = text.charAt(i);
       if (c < ' ' || c == '"' || c == '\\') {

@@ -8,7 +8,6 @@ import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
 import dev.handseal.json.JsonValue;
-import dev.handseal.key.Identity;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,8 +33,8 @@ public final class Grant {
   /** Returns one approver's approval of what {@link Guard#requestApproval} gave. */
   public static JsonObject approve(JsonValue request, KeyPair key) {
     JvmHost host = JvmHost.DEFAULT;
-    Identity approver = Identity.of(host, host.signer(key.privateKey()), key.publicKey(), null);
-    return await(Approvals.sign(host, request, approver, (double) System.currentTimeMillis()));
+    return await(
+        Approvals.sign(host, request, key.identity(), (double) System.currentTimeMillis()));
   }
 
   public String id() {

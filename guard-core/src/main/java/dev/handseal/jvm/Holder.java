@@ -44,9 +44,7 @@ public final class Holder {
 
   /** Takes a chain's JSON text, as {@link Grant#chain} and {@link #delegate} give it. */
   public static Holder of(String chain, KeyPair key) {
-    JvmHost host = JvmHost.DEFAULT;
-    Identity identity = Identity.of(host, host.signer(key.privateKey()), key.publicKey(), null);
-    return new Holder(host, Json.parse(chain), identity, Clock.systemUTC());
+    return new Holder(JvmHost.DEFAULT, Json.parse(chain), key.identity(), Clock.systemUTC());
   }
 
   public Holder withClock(Clock other) {

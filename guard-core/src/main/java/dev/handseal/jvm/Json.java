@@ -37,6 +37,9 @@ public final class Json {
           .register(new NestedValues())
           .build();
 
+  /** Jackson may spell a value this many times as long as its canonical text: 1.0 for 1. */
+  private static final int ROOM = 3;
+
   private Json() {}
 
   /** Parses JSON text. A duplicate key or a lone surrogate is refused. */
@@ -50,7 +53,7 @@ public final class Json {
    */
   public static JsonValue parseExactly(String text, JsonLimits limits) {
     JsonValue value = parse(text, limits);
-    try (JsonParser parser = JsonReader.FACTORY.createParser(text)) {
+    try (JsonParser parser = parser(text, limits)) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
         if (token.isNumeric()
             && (parser.getTextLength() > 15 || token == JsonToken.VALUE_NUMBER_FLOAT)
@@ -71,7 +74,7 @@ public final class Json {
   }
 
   static JsonValue parse(String text, JsonLimits limits) {
-    try (JsonParser parser = JsonReader.FACTORY.createParser(text)) {
+    try (JsonParser parser = parser(text, limits)) {
       return JsonReader.whole(parser, limits);
     } catch (JsonProcessingException malformed) {
       throw JsonReader.malformed(malformed);
@@ -80,9 +83,15 @@ public final class Json {
     }
   }
 
+  /** A file that is read into a string keeps its byte-order mark. */
+  private static JsonParser parser(String text, JsonLimits limits) throws IOException {
+    return JsonReader.within(limits)
+        .createParser(text.startsWith("\uFEFF") ? text.substring(1) : text);
+  }
+
   /** Reads JSON in UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, and closes it. */
   public static JsonValue read(InputStream in, JsonLimits limits) throws IOException {
-    try (JsonParser parser = JsonReader.FACTORY.createParser(in)) {
+    try (JsonParser parser = JsonReader.within(limits).createParser(in)) {
       return JsonReader.whole(parser, limits);
     } catch (JsonProcessingException malformed) {
       throw JsonReader.malformed(malformed);
@@ -101,13 +110,26 @@ public final class Json {
     if (value instanceof JsonValue json) {
       return json;
     }
-    return parse(text(value), limits);
+    return parse(text(value, limits.afresh()), limits);
   }
 
   /** Returns the value's JSON text, with every digit of its numbers. */
   public static String text(Object value) {
+    return text(value, JsonLimits.document());
+  }
+
+  private static String text(Object value, JsonLimits limits) {
+    StringWriter out =
+        new StringWriter() {
+          @Override
+          public void write(char[] text, int offset, int length) {
+            limits.count(length / ROOM);
+            super.write(text, offset, length);
+          }
+        };
     try {
-      return BINDER.asString(value);
+      BINDER.write(value, out);
+      return out.toString();
     } catch (IOException | StackOverflowError notJson) {
       throw new BadInputException(
           "a " + value.getClass().getSimpleName() + " has no JSON form, or is nested too deep");
@@ -137,7 +159,7 @@ public final class Json {
             .withObjectIndenter(indenter)
             .withArrayIndenter(indenter);
     StringWriter out = new StringWriter();
-    try (JsonParser parser = JsonReader.FACTORY.createParser(value.toString());
+    try (JsonParser parser = parser(value.toString(), JsonLimits.document());
         JsonGenerator generator =
             JsonReader.FACTORY.createGenerator(out).setPrettyPrinter(printer)) {
       while (parser.nextToken() != null) {

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.handseal.BadInputException;
 import dev.handseal.json.JsonArray;
@@ -17,6 +19,8 @@ import dev.handseal.json.JsonValue;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Builds values from Jackson's tokens. */
 final class JsonReader {
@@ -24,7 +28,24 @@ final class JsonReader {
   static final JsonFactory FACTORY =
       JsonFactory.builder().disable(JsonFactory.Feature.INTERN_FIELD_NAMES).build();
 
+  private static final Map<Integer, JsonFactory> BY_SIZE = new ConcurrentHashMap<>();
+
   private JsonReader() {}
+
+  /** Returns a factory whose parsers buffer no string or name that is past the limits. */
+  static JsonFactory within(JsonLimits limits) {
+    return BY_SIZE.computeIfAbsent(
+        limits.maxBytes(),
+        size ->
+            FACTORY
+                .rebuild()
+                .streamReadConstraints(
+                    StreamReadConstraints.builder()
+                        .maxStringLength(size)
+                        .maxNameLength(size)
+                        .build())
+                .build());
+  }
 
   /** Reads the one value that the parser's input holds. */
   static JsonValue whole(JsonParser parser, JsonLimits limits) throws IOException {
@@ -41,7 +62,14 @@ final class JsonReader {
 
   /** Reads the value that begins at the parser's current token. */
   static JsonValue current(JsonParser parser, JsonLimits limits) throws IOException {
-    return read(parser, limits, 1);
+    try {
+      return read(parser, limits, 1);
+    } catch (StreamConstraintsException tooLong) {
+      if (!tooLong.getOriginalMessage().startsWith("Number")) {
+        limits.count(limits.maxBytes());
+      }
+      throw tooLong;
+    }
   }
 
   private static JsonValue read(JsonParser parser, JsonLimits limits, int depth)
@@ -52,7 +80,7 @@ final class JsonReader {
         limits.checkDepth(depth);
         JsonObject.Builder members = JsonObject.builder();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-          limits.count(name.length());
+          limits.count(name.length() + 4);
           parser.nextToken();
           members.put(name, read(parser, limits, depth + 1));
         }
@@ -62,6 +90,7 @@ final class JsonReader {
         limits.checkDepth(depth);
         List<JsonValue> items = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
+          limits.count(1);
           items.add(read(parser, limits, depth + 1));
         }
         return new JsonArray(items);
@@ -71,7 +100,9 @@ final class JsonReader {
         return new JsonString(parser.getText());
       }
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> {
-        return JsonNumber.of(parser.getDoubleValue(), NumberText::print);
+        JsonNumber number = JsonNumber.of(parser.getDoubleValue(), NumberText::print);
+        limits.count(number.toString().length() - 1);
+        return number;
       }
       case VALUE_NULL -> {
         return JsonLiteral.NULL;

@@ -5,11 +5,13 @@ import dev.handseal.json.Words;
 import dev.handseal.key.HexSigner;
 import dev.handseal.key.Identity;
 import dev.handseal.key.KeyText;
+import org.jspecify.annotations.Nullable;
 
 /** An Ed25519 or ML-DSA key pair. Its {@code toString} shows only the public half. */
 public final class KeyPair {
   private final String privateKey;
   private final String publicKey;
+  private volatile @Nullable Identity identity;
 
   private KeyPair(String privateKey) {
     this.privateKey = privateKey;
@@ -51,9 +53,19 @@ public final class KeyPair {
     return Identity.defaultId(JvmHost.DEFAULT, publicKey);
   }
 
+  /** Returns both halves ready for use, which takes longer than a signature and so is done once. */
+  Identity identity() {
+    Identity known = identity;
+    if (known == null) {
+      known = Identity.of(JvmHost.DEFAULT, JvmKeys.signer(privateKey), publicKey, null);
+      identity = known;
+    }
+    return known;
+  }
+
   /** Returns the signer of Glyph's documents. */
   public HexSigner hexSigner() {
-    return new HexSigner(JvmHost.DEFAULT, JvmHost.DEFAULT.signer(privateKey), publicKey);
+    return new HexSigner(JvmHost.DEFAULT, identity().signing().signer(), publicKey);
   }
 
   @Override

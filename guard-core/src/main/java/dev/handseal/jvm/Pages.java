@@ -2,6 +2,7 @@ package dev.handseal.jvm;
 
 import static dev.handseal.jvm.JvmHost.await;
 
+import dev.handseal.BadInputException;
 import dev.handseal.account.Account;
 import dev.handseal.async.Task;
 import dev.handseal.backend.Enrolments;

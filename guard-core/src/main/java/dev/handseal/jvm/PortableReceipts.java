@@ -16,7 +16,7 @@ public final class PortableReceipts {
   /** Signs the origin's statement that a session key is this visitor's. */
   public static JsonObject vouch(
       String origin, String subject, String sessionKey, KeyPair originKey) {
-    SigningKey key = new SigningKey(originKey.defaultId(), JvmKeys.signer(originKey.privateKey()));
+    SigningKey key = originKey.identity().signing();
     return await(
         KeyStatement.sign(key, origin, subject, sessionKey, (double) System.currentTimeMillis()));
   }

@@ -142,7 +142,7 @@ final class ReceiptFile implements Closeable {
   }
 
   private JsonParser open() throws IOException {
-    JsonParser parser = JsonReader.FACTORY.createParser(Files.newInputStream(file));
+    JsonParser parser = JsonReader.within(limits()).createParser(Files.newInputStream(file));
     opened.add(parser);
     if (parser.nextToken() == null) {
       throw new BadInputException("it is empty");

@@ -14,9 +14,6 @@ public final class KeyText {
   /** The DER before the 32 bytes of its private key. Its last character is shared with them. */
   public static final String PRIVATE_HEADER = "MC4CAQAwBQYDK2VwBCIEIA";
 
-  private static final String ALPHABET =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-
   private KeyText() {}
 
   /** Returns the DER before an algorithm's public key. */
@@ -75,7 +72,7 @@ public final class KeyText {
     boolean inArmor = false;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (text.startsWith("-----BEGIN ", i) || text.startsWith("-----END ", i)) {
+      if (c == '-' && (text.startsWith("-----BEGIN ", i) || text.startsWith("-----END ", i))) {
         inArmor = true;
       } else if (c == '\n') {
         inArmor = false;
@@ -106,8 +103,7 @@ public final class KeyText {
     int keyBits = header.length() * 6 % 8;
     return key.length() > last
         && key.startsWith(header.substring(0, last))
-        && ALPHABET.indexOf(key.charAt(last)) >> keyBits
-            == ALPHABET.indexOf(header.charAt(last)) >> keyBits;
+        && bits(key.charAt(last)) >> keyBits == bits(header.charAt(last)) >> keyBits;
   }
 
   /** Returns whether this is the one spelling of so many bytes; another would hash differently. */
@@ -116,10 +112,21 @@ public final class KeyText {
       return false;
     }
     int last = 0;
-    for (int i = 0; i < text.length() && last >= 0; i++) {
-      last = ALPHABET.indexOf(text.charAt(i));
+    for (int i = 0, length = text.length(); i < length && last >= 0; i++) {
+      last = bits(text.charAt(i));
     }
     int spareBits = text.length() * 6 - bytes * 8;
     return last >= 0 && last % (1 << spareBits) == 0;
+  }
+
+  /** Returns the six bits that a character of base64url stands for, or -1. */
+  private static int bits(char c) {
+    if (c >= 'a') {
+      return c <= 'z' ? c - 'a' + 26 : -1;
+    }
+    if (c >= 'A') {
+      return c <= 'Z' ? c - 'A' : c == '_' ? 63 : -1;
+    }
+    return c >= '0' && c <= '9' ? c - '0' + 52 : c == '-' ? 62 : -1;
   }
 }

@@ -100,6 +100,7 @@ public final class Book implements Usage {
       sweep(now - DAY_MS);
       sweepAt = now + DAY_MS / 24;
     }
+    grants.expire(now, this::write);
     collectEndings(now);
     revocationNote = store.notes().get(id);
     for (int at = 0;
@@ -211,6 +212,12 @@ public final class Book implements Usage {
   public boolean isRevoked(Token token) {
     Tally tally = find(token.hash());
     return tally != null && tally.revoked;
+  }
+
+  @Override
+  public boolean hasExpired(Token token) {
+    Tally tally = find(token.hash());
+    return tally != null && tally.expired;
   }
 
   @Override
@@ -328,10 +335,11 @@ public final class Book implements Usage {
     return identity
         .signing()
         .sign(unsigned)
-        .then(
+        .map(
             receipt -> {
+              head.extend(host, receipt);
               change.receipts.add(receipt.canonical());
-              return head.extend(host, receipt);
+              return receipt;
             });
   }
 

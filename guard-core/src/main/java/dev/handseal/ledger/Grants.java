@@ -12,6 +12,7 @@ import dev.handseal.key.VerifyingKey;
 import dev.handseal.port.Host;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One account's tallies, and among them the grants that it has issued, each verified once. */
@@ -27,6 +28,9 @@ final class Grants {
   final Table<Tally> tallies = new Table<>();
   boolean holdsForgery;
   private final String issuer;
+
+  /** No token that is still taken for live ends before this. */
+  private double nextExpiry;
 
   Grants(String issuer) {
     this.issuer = issuer;
@@ -50,6 +54,7 @@ final class Grants {
                       tally -> {
                         tally.spending = spending;
                         tally.revoked = revoked;
+                        tally.expired = stored.flag("expired", false);
                         tally.value = stored.json().get("value");
                         return true;
                       });
@@ -81,6 +86,7 @@ final class Grants {
     Tally tally = tallies.get(key);
     if (tally == null) {
       tally = new Tally(key, id, until, null);
+      nextExpiry = Math.min(nextExpiry, until);
       tallies.put(key, tally);
     }
     return tally;
@@ -91,6 +97,7 @@ final class Grants {
     // Guards for several origins may share a key, and so a ledger, but not their grants.
     boolean ours = issuer.equals(token.json().text("issuer"));
     Tally tally = new Tally(token.hash(), ours ? token.id() : "", token.expiresAt(), grant);
+    nextExpiry = Math.min(nextExpiry, tally.until);
     if (tallies.put(tally.key, tally) && ours) {
       insert(issued, grant);
       if (!token.mustBePresented()) {
@@ -99,6 +106,22 @@ final class Grants {
       }
     }
     return tally;
+  }
+
+  /** Marks the tokens that have newly ended, so that a clock set back does not revive them. */
+  void expire(double now, Consumer<Tally> marked) {
+    if (now < nextExpiry) {
+      return;
+    }
+    nextExpiry = Tally.NEVER;
+    for (Tally tally : tallies.values()) {
+      if (now < tally.until) {
+        nextExpiry = Math.min(nextExpiry, tally.until);
+      } else if (!tally.expired && !tally.id.isEmpty()) {
+        tally.expired = true;
+        marked.accept(tally);
+      }
+    }
   }
 
   /** Drops what ended before the time, and returns the latest such end, or 0. */

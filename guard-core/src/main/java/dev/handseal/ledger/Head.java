@@ -59,8 +59,8 @@ final class Head {
       return Task.of(head);
     }
     head.position = new Position(last.whole("seq"), last.text("prevHash"));
-    return head.extend(host, last.json())
-        .then(key::verify)
+    head.extend(host, last.json());
+    return key.verify(last.json())
         .map(
             signed -> {
               if (!signed) {
@@ -70,15 +70,9 @@ final class Head {
             });
   }
 
-  Task<JsonObject> extend(Host host, JsonObject receipt) {
-    return position
-        .afterLater(host, receipt)
-        .map(
-            next -> {
-              last = receipt;
-              position = next;
-              return receipt;
-            });
+  void extend(Host host, JsonObject receipt) {
+    last = receipt;
+    position = position.after(host, receipt);
   }
 
   /**

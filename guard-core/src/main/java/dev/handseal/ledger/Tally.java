@@ -26,6 +26,7 @@ public final class Tally {
   final double until;
   Spending spending = Spending.none();
   boolean revoked;
+  boolean expired;
   @Nullable JsonValue value;
 
   Tally(String key, String id, double until, @Nullable VerifiedChain issued) {
@@ -46,6 +47,11 @@ public final class Tally {
 
   public Spending spending() {
     return spending;
+  }
+
+  /** Returns whether its token has yet to end. */
+  public boolean lastsAt(double now) {
+    return !expired && now < until;
   }
 
   public boolean revoked() {
@@ -72,6 +78,7 @@ public final class Tally {
                 + ",\"until\":"
                 + JsonNumber.whole(until))
         + (value == null ? "" : ",\"value\":" + value)
+        + (expired ? ",\"expired\":true" : "")
         + ",\"revoked\":"
         + JsonLiteral.of(revoked)
         + ",\"spending\":"

@@ -97,32 +97,27 @@ public final class ChainVerifier {
     }
     JsonValue receipt = receipts.next();
     Task<Boolean> checked =
-        reason == null && follows(receipt) ? pass((JsonObject) receipt) : Task.done();
+        reason == null && link(receipt) && everySignature ? checkLastSignature() : Task.done();
     return ++count % RECEIPTS_PER_TURN == 0 ? checked.then(more -> host.pause(0)) : checked;
   }
 
-  private boolean follows(JsonValue value) {
+  private boolean link(JsonValue value) {
     if (!(value instanceof JsonObject receipt
         && receipt.get("seq") instanceof JsonNumber seq
         && seq.value() == at.length())) {
       return fail(at.length(), "seq-mismatch");
     }
-    return at.head().equals(receipt.text("prevHash")) || fail(at.length(), "prev-hash-mismatch");
-  }
-
-  private Task<Boolean> pass(JsonObject receipt) {
-    return at.afterLater(host, receipt)
-        .then(
-            next -> {
-              last = receipt;
-              at = next;
-              for (int i = ahead.size() - 1; i >= 0; i--) {
-                if (ahead.get(i).sameAs(at)) {
-                  ahead.remove(i);
-                }
-              }
-              return everySignature ? checkLastSignature() : Task.done();
-            });
+    if (!at.head().equals(receipt.text("prevHash"))) {
+      return fail(at.length(), "prev-hash-mismatch");
+    }
+    last = receipt;
+    at = at.after(host, receipt);
+    for (int i = ahead.size() - 1; i >= 0; i--) {
+      if (ahead.get(i).sameAs(at)) {
+        ahead.remove(i);
+      }
+    }
+    return true;
   }
 
   private Task<Boolean> checkLastSignature() {

@@ -1,6 +1,5 @@
 package dev.handseal.receipt;
 
-import dev.handseal.async.Task;
 import dev.handseal.json.JsonObject;
 import dev.handseal.port.Crypto;
 
@@ -18,11 +17,6 @@ public record Position(double length, String head) {
   /** Returns the place after this receipt, which stands at this place. */
   public Position after(Crypto crypto, JsonObject receipt) {
     return new Position(length + 1, crypto.sha256(receipt.canonical()));
-  }
-
-  /** Gives the same by the fastest means, which in a page may take a turn. */
-  public Task<Position> afterLater(Crypto crypto, JsonObject receipt) {
-    return crypto.sha256Later(receipt.canonical()).map(hash -> new Position(length + 1, hash));
   }
 
   public boolean sameAs(Position other) {

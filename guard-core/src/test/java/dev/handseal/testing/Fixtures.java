@@ -86,4 +86,9 @@ public final class Fixtures {
       throw new UncheckedIOException(failure);
     }
   }
+
+  /** Returns a file that version 1 of its format wrote. */
+  public static Path stored(String name) {
+    return ROOT.resolve("guard-core/src/test/resources/stored/1").resolve(name);
+  }
 }

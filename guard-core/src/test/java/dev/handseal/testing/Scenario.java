@@ -55,7 +55,7 @@ public final class Scenario {
   private JsonValue asked;
   private ToolCall handled;
 
-  private Scenario(JsonValue scenario) {
+  Scenario(JsonValue scenario) {
     this.scenario = (JsonObject) scenario;
   }
 

@@ -48,6 +48,7 @@ public final class Bundler {
             + bundler.source("wasm-engine.js"));
     bundler.classicScript();
     bundler.module();
+    bundler.publishHash();
     for (String folder : List.of(args).subList(2, args.length)) {
       for (Map.Entry<String, String> file : bundler.files.entrySet()) {
         Files.writeString(
@@ -104,9 +105,21 @@ public final class Bundler {
   /** A part hands itself over on its own script element, and so needs no global. */
   private void addPart(String name, String function) throws NoSuchAlgorithmException {
     String script = BANNER + "'use strict';document.currentScript.handseal=" + function + ";\n";
-    byte[] hash = MessageDigest.getInstance("SHA-256").digest(script.getBytes(UTF_8));
-    integrity.add("'" + name + "': 'sha256-" + Base64.getEncoder().encodeToString(hash) + "'");
+    integrity.add("'" + name + "': '" + hash(script) + "'");
     files.put("handseal-" + name + ".js", script);
+  }
+
+  /** The script holds its parts' hashes, so its own vouches for them all. */
+  private void publishHash() throws NoSuchAlgorithmException {
+    files.put(
+        "integrity.json",
+        "{ \"handseal.js\": \"" + hash(files.getOrDefault("handseal.js", "")) + "\" }\n");
+  }
+
+  private static String hash(String script) throws NoSuchAlgorithmException {
+    return "sha256-"
+        + Base64.getEncoder()
+            .encodeToString(MessageDigest.getInstance("SHA-256").digest(script.getBytes(UTF_8)));
   }
 
   private Program guard() throws IOException {

@@ -52,11 +52,11 @@ public final class Vouching {
             "request");
     Crypto.Signer signer = host.signer(KeyText.privateKey(request.text("privateKey")));
     return (name.equals("signApproval")
-            ? Approvals.sign(
-                host,
-                document(Js.get(first, "request")),
-                Identity.of(host, signer, request.text("publicKey"), null),
-                now)
+            ? Identity.of(host, signer, request.text("publicKey"), null)
+                .checked()
+                .then(
+                    approver ->
+                        Approvals.sign(host, document(Js.get(first, "request")), approver, now))
             : KeyStatement.sign(
                 new SigningKey(request.text("keyId"), signer),
                 request.text("origin"),

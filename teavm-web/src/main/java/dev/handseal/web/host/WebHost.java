@@ -12,13 +12,14 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.bouncycastle.crypto.digests.SHA256Digest;
 import org.jspecify.annotations.Nullable;
+import org.teavm.classlib.PlatformDetector;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /** The core's ports in a page, a Worker or Node. */
 public final class WebHost implements Host {
-  /** From this length on, WebCrypto costs less than hashing here. Node's answers from a thread. */
-  private final int longText = Js.isMissing(Js.global("process")) ? 512 : 4096;
+  /** From this length on, the wait for WebCrypto costs less than hashing here. */
+  private static final int LONG_TEXT = 4096;
 
   public final WebParts parts;
   public final WebKeys keys;
@@ -29,6 +30,7 @@ public final class WebHost implements Host {
   private final SHA256Digest digest = new SHA256Digest();
 
   private final byte[] hash = new byte[32];
+  private final JSObject hashView = Bytes.fromJava(hash);
 
   public WebHost(JSObject loader) {
     parts = new WebParts(loader);
@@ -40,12 +42,12 @@ public final class WebHost implements Host {
     byte[] bytes = Bytes.toJava(Js.call(encoder, encoder, Js.of(text), encoder));
     digest.update(bytes, 0, bytes.length);
     digest.doFinal(hash, 0);
-    return Bytes.hex(Bytes.fromJava(hash));
+    return Bytes.hex(PlatformDetector.isWebAssemblyGC() ? Bytes.fromJava(hash) : hashView);
   }
 
   @Override
   public Task<String> sha256Later(String text) {
-    return text.length() < longText || Js.isMissing(Js.get(Js.global("crypto"), "subtle"))
+    return text.length() < LONG_TEXT || Js.isMissing(Js.get(Js.global("crypto"), "subtle"))
         ? Task.of(sha256(text))
         : Bridge.await(nativeDigest(encoder, text)).map(hashed -> Bytes.hex(Bytes.view(hashed.js)));
   }

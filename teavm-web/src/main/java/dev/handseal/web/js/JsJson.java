@@ -41,7 +41,9 @@ public final class JsJson {
    * out, {@code caps: {cents: undefined}} would be no cap at all.
    */
   public static JsonValue request(JSObject value) {
-    return read(Js.isObject(value) && !Js.isArray(value) ? withNulls(value) : value);
+    return read(
+        Js.isObject(value) && !Js.isArray(value) ? withNulls(value) : value,
+        JsonLimits.ofSize("a grant", 1));
   }
 
   @JSBody(
@@ -223,7 +225,8 @@ public final class JsJson {
 
   @JSBody(
       params = "text",
-      script = "try { return JSON.parse(text); } catch (e) { return undefined; }")
+      script =
+          "try { return JSON.parse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text); } catch (e) { return undefined; }")
   private static native JSObject parseOrUndefined(String text);
 
   @JSBody(

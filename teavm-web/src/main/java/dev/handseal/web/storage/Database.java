@@ -31,7 +31,10 @@ public final class Database {
             database -> {
               Task<Value> done = new Task<>();
               JSObject transaction = begin(database.js, write, withNonces);
-              Js.set(transaction, "onabort", failing(transaction, done));
+              Js.set(
+                  transaction,
+                  "onabort",
+                  Js.callback(event -> done.reject(new Thrown(errorOf(transaction)))));
               try {
                 Value result = new Value(work.run(transaction, store(transaction, "records")));
                 Js.set(transaction, "oncomplete", Js.callback(event -> done.resolve(result)));
@@ -45,20 +48,27 @@ public final class Database {
   }
 
   private Task<Value> connect() {
-    Task<Value> known = connection;
-    if (known != null) {
-      return known;
-    }
-    Task<Value> opened = Task.start(this::open);
-    connection = opened;
-    opened.listen(ready -> {}, failure -> connection = null);
-    return opened;
+    return connection != null ? connection : Task.start(this::open);
   }
 
+  /** Once it has waited too long, each use fails at once until the browser answers. */
   private Task<Value> open() {
-    Task<Value> opened = new Task<>();
     JSObject request = openRequest();
-    Js.set(request, "onerror", failing(request, opened));
+    Task<Value> opened = new Task<>();
+    connection = opened;
+    Js.set(
+        request,
+        "onerror",
+        Js.callback(
+            event -> {
+              connection = null;
+              opened.reject(new Thrown(errorOf(request)));
+            }));
+    afterPatience(
+        Js.callback(
+            none ->
+                opened.reject(
+                    new IllegalStateException("another tab may be holding up the database"))));
     onResult(
         request,
         database -> {
@@ -71,13 +81,10 @@ public final class Database {
                   });
           Js.set(database, "onversionchange", drop);
           Js.set(database, "onclose", drop);
+          connection = Value.task(database);
           opened.resolve(new Value(database));
         });
     return opened;
-  }
-
-  private static JSObject failing(JSObject source, Task<Value> task) {
-    return Js.callback(event -> task.reject(new Thrown(errorOf(source))));
   }
 
   /** Runs the callback inside the request's transaction. If it throws, that is aborted. */
@@ -103,6 +110,10 @@ public final class Database {
       script =
           "return db.transaction(nonces ? ['records', 'nonces'] : 'records', write ? 'readwrite' : 'readonly');")
   private static native JSObject begin(JSObject db, boolean write, boolean nonces);
+
+  /** Behind an upgrade that an old tab blocks, a request hears nothing at all. */
+  @JSBody(params = "f", script = "setTimeout(f, 5000);")
+  private static native void afterPatience(JSObject f);
 
   @JSBody(params = "db", script = "db.close();")
   private static native void close(JSObject db);

@@ -1,0 +1,248 @@
+package dev.handseal.browser;
+
+import static dev.handseal.testing.Fixtures.assertContains;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.handseal.json.JsonObject;
+import dev.handseal.jvm.Json;
+import dev.handseal.jvm.KeyPair;
+import dev.handseal.manifest.KeysFile;
+import dev.handseal.manifest.Manifest;
+import dev.handseal.testing.Fixtures;
+import dev.handseal.testing.Snippet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Runs the manual's JavaScript, HTML and shell. Its Java is run in guard-server and guard-glyph.
+ */
+class ManualTest extends BackedPage {
+  /** What comes before a snippet, and what its commented lines and then {@code after} give. */
+  private record Setting(String before, String after, String expected) {}
+
+  private static final String GUARD =
+      "self.g = Handseal.guard({ origin: 'ledger.example', modelContext: null });";
+  private static final String INVOICES =
+      "self.invoices = new Map([['INV-1043', { cents: 4750 }]]); self.bank = { pay: () => 'paid' };";
+  private static final String TOOL = "{ name: 'pay', description: 'Pays.', execute: () => 'paid' }";
+
+  private static final Map<String, Setting> SCRIPTS =
+      Map.of(
+          "README js 1", new Setting(INVOICES, "", "[true,'limit-exceeded']"),
+          "approvers js 1",
+              new Setting(
+                  GUARD, "(await g.receipts.all())[0].approvers", "[true,['board','finance']]"),
+          "cards js 1",
+              new Setting(
+                  "self.card = self.laterCard = await signCard({ tool: "
+                      + TOOL
+                      + ", provider: 'p', ...(await generateKeyPair()) });",
+                  "verdict.status",
+                  "['unchanged']"),
+          "delegation js 1", new Setting(GUARD + PAY, "ran", "[[1500]]"),
+          "from-7h3 js 1", new Setting("", "typeof guard", "['function']"),
+          "messages js 1", new Setting("", "", "[true,'replayed']"),
+          "portable-receipts js 1",
+              new Setting(
+                  GUARD
+                      + "self.originKey = await generateKeyPair(); self.receiptId = (await g.invoke('none')).receiptId;",
+                  "",
+                  "[true]"));
+
+  private static final List<String> OTHERS =
+      List.of(
+          "README html 1",
+          "README sh 2",
+          "guide html 1",
+          "guide jsx 1",
+          "guide js 1",
+          "guide sh 1",
+          "guide js 2",
+          "keys sh 1",
+          "panel html 1",
+          "tag html 1",
+          "server js 1",
+          "glyph sh 1",
+          "README sh 1");
+
+  @TempDir Path folder;
+
+  static Stream<String> scripts() {
+    return SCRIPTS.keySet().stream().sorted();
+  }
+
+  @Test
+  void noSnippetIsLeftOut() {
+    assertEquals(
+        Stream.concat(scripts(), OTHERS.stream()).sorted().toList(),
+        Snippet.all().stream()
+            .filter(each -> !each.language().equals("java"))
+            .map(Snippet::toString)
+            .sorted()
+            .toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource("scripts")
+  void aScriptGivesWhatItsCommentsSay(String name) {
+    Setting setting = SCRIPTS.get(name);
+    String code =
+        Snippet.of(name)
+            .replaceAll(
+                "(?m)^(await .*); // .*\\bok\\b.*",
+                "seen.push(await $1.then((it) => it.reason ?? it.ok));")
+            .replace("await await", "await");
+    site.put(
+            "/",
+            "<script type=importmap>{\"imports\":{\"handseal\":\"/handseal.mjs\"}}</script><script src=/handseal.js data-manual></script>")
+        .put(
+            "/snippet.mjs",
+            "export const seen = [];\n" + code + "seen.push(" + setting.after + ")");
+    expect(
+        setting.expected,
+        open(),
+        "Object.assign(self, Handseal);"
+            + setting.before
+            + "return (await import('/snippet.mjs')).seen");
+  }
+
+  /** Runs commands in the test's folder, where the jar is as the README has it. */
+  private String shell(String commands) throws Exception {
+    if (!Files.exists(folder.resolve("guard-cli"))) {
+      Files.createSymbolicLink(
+          folder.resolve("guard-cli"), Fixtures.ROOT.resolve("guard-cli").toAbsolutePath());
+    }
+    String alias = Snippet.of("README sh 2").lines().findFirst().orElseThrow();
+    Path script =
+        Files.writeString(
+            folder.resolve("run.sh"),
+            "set -e; shopt -s expand_aliases; cd '" + folder + "'\n" + alias + "\n" + commands);
+    return Commands.run(0, "bash", script);
+  }
+
+  private void save(Tab tab, String file, String expression) throws IOException {
+    Files.writeString(folder.resolve(file), tab.run("return " + expression).toString());
+  }
+
+  private void deploy() throws IOException {
+    for (String path : List.of(Manifest.PATH, KeysFile.PATH)) {
+      site.put(path, Files.readString(folder.resolve("public" + path)));
+    }
+  }
+
+  @Test
+  void theReadmeLeadsFromTheTagToVerifiedReceipts() throws Exception {
+    site.put("/", Snippet.of("README html 1"));
+    Tab tab = open();
+    expect(
+        "'no-active-grant'",
+        tab,
+        "await document.modelContext.registerTool("
+            + TOOL
+            + "); return (await Handseal.page.invoke('pay')).reason");
+    save(tab, "tools.json", "Handseal.page.toolTable()");
+    save(tab, "receipts.json", "Handseal.page.receipts.export()");
+    assertContains(
+        "OK: 1 receipt",
+        shell(
+            "KEY="
+                + tab.run("return Handseal.page.publicKey()")
+                + "\n"
+                + Snippet.of("README sh 2")));
+  }
+
+  @Test
+  void theGuideLeadsFromObservingToAManifestWhoseKeyIsThenRotated() throws Exception {
+    String app =
+        "<script src=/react.js></script><div id=root></div><script>const { useEffect } = React, tool = "
+            + TOOL
+            + "; function App() {"
+            + Snippet.of("guide jsx 1")
+            + "} ReactDOM.createRoot(root).render(React.createElement(App));</script>";
+    site.put(
+            "/react.js",
+            npm("react/umd/react.development.js") + npm("react-dom/umd/react-dom.development.js"))
+        .put("/", Snippet.of("guide html 1") + app);
+    Tab tab = open();
+    waitFor(tab, "(await Handseal.page.invoke('pay')) === 'paid'");
+    tab.run(Snippet.of("guide js 1"));
+    new PanelView(tab).see("Download the tool table");
+    save(tab, "tools.json", "Handseal.page.toolTable()");
+
+    site.put("/", TAG + app);
+    for (String commands : List.of(Snippet.of("guide sh 1"), Snippet.of("keys sh 1"))) {
+      shell(
+          commands
+              .replace("https://shop.example", site.origin())
+              .replace("OLD_KEY_ID", oldKeyId()));
+      deploy();
+      expect(
+          "[true,'verified']",
+          tab.go(site.origin()),
+          "const check = " + Snippet.of("guide js 2") + "return [check.ok, check.status]");
+    }
+    assertContains("Laptop lost", Files.readString(folder.resolve("public" + KeysFile.PATH)));
+  }
+
+  private String oldKeyId() throws IOException {
+    Path key = folder.resolve("keys/origin.key");
+    return Files.exists(key) ? KeyPair.fromPrivateKey(Files.readString(key)).defaultId() : "";
+  }
+
+  @Test
+  void thePanelTakesTheManualsWordsAndTheTagItsHash() {
+    String hash =
+        ((JsonObject) Json.parse(Site.resource("/handseal/integrity.json"))).text("handseal.js");
+    site.put(
+        "/",
+        "<meta charset=utf-8>"
+            + Snippet.of("tag html 1").replace("HASH", hash)
+            + Snippet.of("panel html 1"));
+    Tab tab = openPaying();
+    tab.run("await pay(1)");
+    new PanelView(tab).see("Ein Agent möchte pay nutzen");
+  }
+
+  @Test
+  void theServersPageIsChargedOnBothSides() {
+    expect(
+        "[true,1]",
+        newTab(true).go(server.origin()),
+        "const { guard } = Handseal, user = 'ann', csrfToken = 'token';"
+            + Snippet.of("server js 1").replace("X-CSRF-TOKEN", "X-CSRF")
+            + "await g.grant({ subject: 'agent', scopes: ['money/*'], caps: { cents: 2000 } }); const first = await g.invoke('pay', { cents: 900 });"
+            + "await g.invoke('pay', { cents: 900 }); return [first.ok, (await g.budgets())[0].calls]");
+    assertEquals(List.of("{\"cents\":900}"), ran);
+  }
+
+  @Test
+  void whatIsImportedIsServed() throws Exception {
+    Fixtures.needs(Chromium.onPath("node").isPresent(), "Node");
+    Files.writeString(
+        folder.resolve("shop-server.js"),
+        """
+        require('readline').createInterface(process.stdin).on('line', (line) => {
+          const { id, method, params } = JSON.parse(line);
+          const result = { initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'shop', version: '1' } },
+            'tools/list': { tools: [{ name: 'search', description: 'Searches.', inputSchema: { type: 'object' } }] } }[method];
+          if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...(result ? { result } : { error: { code: -32601, message: 'unknown' } }) }));
+        });
+        """);
+    Files.writeString(
+        folder.resolve("api.yaml"),
+        "{openapi: 3.0.3, info: {title: A, version: '1'}, servers: [{url: 'http://localhost'}], paths: {/a: {get: {operationId: a, responses: {'200': {description: A}}}}}}");
+    assertContains(
+        "127.0.0.1",
+        shell(
+            Snippet.of("glyph sh 1").strip()
+                + " --port 0 >served 2>&1 &\nfor i in $(seq 200); do grep 127.0.0.1 served && break; sleep 0.2; done; kill $!"));
+  }
+}

@@ -1,0 +1,214 @@
+package dev.handseal.browser;
+
+import static dev.handseal.testing.Fixtures.assertContains;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.Members;
+import dev.handseal.jvm.Json;
+import dev.handseal.testing.Fixtures;
+import dev.handseal.testing.Snippet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What users install, each running the main job outside the checkout. */
+class PackagesTest extends BrowserTest {
+  /** Leaves in {@code outcome} what became of two calls, and whether their receipts verify. */
+  private static final String JOB =
+      """
+      const g = guard({ origin: 'shop.example' });
+      await g.registerTool({ name: 'pay', description: 'Pays.', scope: 'money/pay', limit: { field: 'cents' },
+        inputSchema: { type: 'object', required: ['cents'] }, execute: ({ cents }) => cents });
+      await g.grant({ subject: 'agent', scopes: ['money/*'], caps: { cents: 50 } });
+      const calls = [await g.invoke('pay', { cents: 30 }), await g.invoke('pay', { cents: 30 })];
+      const outcome = [...calls.map((call) => (call.ok ? call.result : call.reason)), (await verifyChain(g.receipts.export(), g.publicKey())).ok].join();
+      """;
+
+  private static final String IMPORT = "import { guard, verifyChain } from 'handseal';\n";
+  private static final String OUTCOME = "30,limit-exceeded,true";
+  private static final Path ROOT = Fixtures.ROOT.toAbsolutePath().normalize();
+
+  @TempDir static Path shared;
+  @TempDir Path app;
+
+  /** Makes the tarball, and a repository of the tree as it stands, committed or not. */
+  @BeforeAll
+  static void pack() throws Exception {
+    Fixtures.needs(
+        Chromium.onPath("npm").isPresent() && Files.exists(ROOT.resolve(".git")),
+        "npm and a git checkout");
+    shell(
+        ROOT,
+        """
+        npm pack --silent ./js-bindings --pack-destination '%1$s'
+        git init --quiet '%1$s/repository'
+        git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -x -C '%1$s/repository'
+        cd '%1$s/repository'; git add --all; git -c user.name=test -c user.email=test@localhost commit --quiet --message tree
+        """
+            .formatted(shared));
+  }
+
+  private static String shell(Path folder, String commands) throws Exception {
+    return Commands.run(0, "bash", "-ec", "cd '" + folder + "'\n" + commands);
+  }
+
+  private Path install(String source) throws Exception {
+    Files.writeString(app.resolve("package.json"), "{\"type\":\"module\"}");
+    shell(app, "npm install --no-audit --no-fund --prefer-offline " + source);
+    return app.resolve("node_modules/handseal/dist");
+  }
+
+  private void assertNodeRunsIt() throws Exception {
+    Files.writeString(app.resolve("job.js"), IMPORT + JOB + "console.log(outcome)");
+    assertEquals(OUTCOME, shell(app, "node job.js"));
+  }
+
+  private void serve(Path folder, String under) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      files
+          .filter(Files::isRegularFile)
+          .forEach(file -> site.put(under + folder.relativize(file), Fixtures.text(file)));
+    }
+  }
+
+  private static void assertSameBundles(Path dist) throws Exception {
+    assertEquals("", Commands.run(0, "diff", "-rq", ROOT.resolve("js-bindings/dist"), dist));
+  }
+
+  @Test
+  void theTarballRunsInNode() throws Exception {
+    install(shared + "/*.tgz");
+    assertNodeRunsIt();
+  }
+
+  @Test
+  void theTarballRunsInAViteAppWithStrictTypeScript() throws Exception {
+    install(shared + "/*.tgz");
+    Files.writeString(app.resolve("main.ts"), IMPORT + JOB + "document.title = outcome;");
+    Files.writeString(
+        app.resolve("index.html"),
+        "<!doctype html><script type=\"module\" src=\"/main.ts\"></script>");
+    shell(
+        app,
+        "PATH='"
+            + ROOT
+            + "/node_modules/.bin':$PATH; tsc --strict --noEmit --target es2022 --module preserve main.ts; vite build");
+    serve(app.resolve("dist"), "/");
+    waitFor(newTab(true).go(site.origin() + "/index.html"), "document.title === '" + OUTCOME + "'");
+  }
+
+  @Test
+  void theTarballsScriptRunsUnderItsPublishedHashAndNoOther() throws Exception {
+    Path dist = install(shared + "/*.tgz");
+    serve(dist, "/vendor/");
+    String hash =
+        ((JsonObject) Json.parse(Fixtures.text(dist.resolve("integrity.json"))))
+            .text("handseal.js");
+    site.put("/", "<script src=/vendor/handseal.js integrity='" + hash + "'></script>");
+    expect(
+        "'" + OUTCOME + "'",
+        open(),
+        "const { guard, verifyChain } = Handseal;" + JOB + "return outcome");
+    site.put("/vendor/handseal.js", Fixtures.text(dist.resolve("handseal.js")) + ";");
+    expect("'undefined'", open(), "return typeof Handseal");
+  }
+
+  @Test
+  void aGitUrlInstallsTheSamePackageWithTheSameBytes() throws Exception {
+    assertSameBundles(install("git+file://" + shared + "/repository"));
+    assertNodeRunsIt();
+    JsonObject fromGit = (JsonObject) Json.parse(Fixtures.text(ROOT.resolve("package.json")));
+    new Members("the root's package.json", fromGit)
+        .matching((JsonObject) Json.parse(Fixtures.text(ROOT.resolve("js-bindings/package.json"))));
+  }
+
+  @Test
+  void aNewMavenProjectRunsOnWhatACloneInstalls() throws Exception {
+    // A local repository that shares every download, and has no Handseal yet.
+    Path repository = Files.createDirectories(shared.resolve("m2"));
+    shell(
+        repository,
+        "for group in '"
+            + System.getProperty("handseal.repository")
+            + "'/*; do [ \"${group##*/}\" = dev ] || ln -s \"$group\"; done");
+    String maven = "mvn --batch-mode --quiet -Dmaven.repo.local='" + repository + "' ";
+    shell(
+        shared,
+        "git clone --quiet repository clone; cd clone; "
+            + maven
+            + "-DskipTests --projects guard-server,guard-glyph --also-make install");
+    for (String module : List.of("core", "server", "glyph")) {
+      String jar = repository + "/dev/handseal/guard-%1$s/0.1.0/guard-%1$s-0.1.0".formatted(module);
+      try (JarFile classes = new JarFile(jar + ".jar");
+          JarFile sources = new JarFile(jar + "-sources.jar");
+          JarFile javadoc = new JarFile(jar + "-javadoc.jar")) {
+        assertEquals(
+            "dev.handseal." + module,
+            classes.getManifest().getMainAttributes().getValue("Automatic-Module-Name"));
+        assertTrue(sources.stream().anyMatch(entry -> entry.getName().endsWith(".java")));
+        assertNotNull(javadoc.getEntry("index.html"));
+      }
+    }
+    Files.writeString(app.resolve("pom.xml"), Site.resource("/adopter/pom.xml"));
+    Files.writeString(
+        Files.createDirectories(app.resolve("src/main/java")).resolve("Shop.java"),
+        Site.resource("/adopter/Shop.txt"));
+    assertContains(OUTCOME, shell(app, maven + "compile exec:java"));
+  }
+
+  @Test
+  void theJarAloneSignsAndVerifies() throws Exception {
+    Files.copy(ROOT.resolve("guard-cli/target/handseal.jar"), app.resolve("handseal.jar"));
+    Files.writeString(
+        app.resolve("tools.json"),
+        "{\"tools\":[{\"name\":\"pay\",\"description\":\"Pays.\",\"scope\":\"money/pay\"}]}");
+    assertContains(
+        "the tools match",
+        shell(
+            app,
+            """
+        java -jar handseal.jar keygen --out keys
+        java -jar handseal.jar sign tools.json --origin shop.example --key keys/origin.key --out public
+        java -jar handseal.jar verify manifest public --tools tools.json
+        """));
+  }
+
+  /** The README's other two commands are the build and the run of tests that this is part of. */
+  @Test
+  void theReadmesFirstCommandServesTheDemoFromAClone() throws Exception {
+    List<String> commands =
+        Snippet.of("README sh 1").lines().map(line -> line.replaceFirst(" *#.*", "")).toList();
+    assertEquals(List.of("scripts/test", "mvn -DskipTests package"), commands.subList(1, 3));
+    shell(app, "git clone --quiet '" + shared + "/repository' .");
+    ProcessBuilder command =
+        new ProcessBuilder(app.resolve(commands.get(0)).toString()).redirectErrorStream(true);
+    command.environment().put("PORT", "0");
+    Process demo = command.start();
+    try {
+      String address =
+          demo.inputReader(UTF_8)
+              .lines()
+              .filter(line -> line.contains("http://localhost:"))
+              .findFirst()
+              .orElseThrow()
+              .replaceAll(".*(http://localhost:\\d+).*", "$1");
+      expect(
+          "'verified'",
+          newTab(true).go(address),
+          "return (await Handseal.page.checkManifest()).status");
+    } finally {
+      demo.destroyForcibly().waitFor();
+    }
+    assertSameBundles(app.resolve("js-bindings/dist"));
+  }
+}

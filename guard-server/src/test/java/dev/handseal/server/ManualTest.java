@@ -1,0 +1,111 @@
+package dev.handseal.server;
+
+import dev.handseal.testing.Snippet;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs the manual's Java, each snippet in place of the {@code %s} of its setting. */
+class ManualTest {
+  private static final String IMPORTS =
+      """
+      import dev.handseal.envelope.*; import dev.handseal.receipt.ChainVerdict; import dev.handseal.server.*;
+      import dev.handseal.server.mcp.*; import dev.handseal.server.servlet.*; import dev.handseal.server.testing.*;
+      import io.modelcontextprotocol.client.McpClient; import io.modelcontextprotocol.client.transport.*;
+      import io.modelcontextprotocol.server.*; import io.modelcontextprotocol.server.transport.*; import io.modelcontextprotocol.spec.McpSchema;
+      import jakarta.servlet.Filter; import jakarta.servlet.http.*; import java.net.URI; import java.net.http.*;
+      import org.springframework.beans.factory.annotation.Value; import org.springframework.boot.web.servlet.*;
+      import org.springframework.context.annotation.Bean; import org.springframework.web.bind.annotation.*;
+      """;
+
+  private static final String SIGN_IN =
+      """
+      Filter signIn = (request, response, chain) -> chain.doFilter(
+          new HttpServletRequestWrapper((HttpServletRequest) request) { public String getRemoteUser() { return "ann"; } }, response);
+      """;
+
+  /** Pays through {@code filter} under a grant of the server's, up to its ceiling. */
+  private static final String PAY_TWICE =
+      SIGN_IN
+          + """
+      KeyPair agent = KeyPair.generate();
+      Holder holder = Holder.of(backend.user("ann").grant(Grant.to("agent").scope("money/*").holderKey(agent.publicKey())).chain(), agent);
+      try (backend; WebServer server = new WebServer(WebServer.servlet(handler), signIn, filter)) {
+        for (String outcome : List.of("ok", "limit-exceeded")) {
+          URI uri = URI.create(server.origin() + "/api/pay");
+          String body = "{\\"cents\\":30000}";
+          var request = HttpRequest.newBuilder(uri).POST(HttpRequest.BodyPublishers.ofString(body)).header("Content-Type", Visitor.JSON);
+          holder.headers(backend.guard().origin(), tool, "POST", uri, Visitor.JSON, body).forEach(request::header);
+          assertEquals(outcome, Visitor.send(request).outcome());
+        }
+      }
+      """;
+
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "README java 1",
+          "%s String tool = \"pay_invoice\"; WebServer.Handler handler = (request, response) -> {};"
+              + PAY_TWICE,
+          "server java 1",
+          """
+      record Payment(String invoice) {}
+      class Bank { String pay(String invoice, Object amount) { return "" + amount; } }
+      class App { Bank bank = new Bank(); %s }
+      App app = new App();
+      Backend backend = app.handseal(folder + "/data");
+      Filter filter = app.guardFilter(backend).getFilter();
+      String tool = "pay";
+      WebServer.Handler handler = (request, response) -> assertEquals("30000", app.pay(new Payment("a"), GuardFilter.call(request)));
+      """
+              + PAY_TWICE,
+          "server java 2",
+          """
+      class App {
+        boolean signedInJustNow(HttpServletRequest request) { return true; }
+        GuardFilter filter(GuardFilter.Builder builder) { return builder %s.build(); }
+      }
+      try (Backend backend = Backend.inDirectory(folder.resolve("data"), ServerProcess.options(1))) {
+        assertNotNull(new App().filter(ServerProcess.filter(backend).route("POST", "/api/wire", Tool.builder("wire", "").confirmWithPasskey())));
+      }
+      """,
+          "java java 1",
+          "Map<String, Integer> invoices = Map.of(\"INV-1043\", 4750); %s assertInstanceOf(Result.Allowed.class, result); assertTrue(verdict.ok());",
+          "approvers java 1",
+          "%s assertEquals(\"Release the funds.\", message.content());",
+          "messages java 1",
+          "%s assertEquals(\"For your eyes.\", content);",
+          "mcp java 1",
+          SIGN_IN
+              + """
+      Backend backend = Backend.inDirectory(folder.resolve("data"), ServerProcess.options(50));
+      backend.user("ann").grant(Grant.to("agent").scope("money/*"));
+      var pay = new McpServerFeatures.SyncToolSpecification(McpSchema.Tool.builder("pay", Map.of("type", "object")).build(),
+          (exchange, request) -> McpSchema.CallToolResult.builder().addTextContent("paid").build());
+      %s
+      try (backend; WebServer server = new WebServer(WebServer.servlet((request, response) -> {
+            try { signIn.doFilter(request, response, transport::service); } catch (jakarta.servlet.ServletException e) { throw new IllegalStateException(e); }
+          }));
+          var client = McpClient.sync(HttpClientStreamableHttpTransport.builder(server.origin()).build()).build()) {
+        client.initialize();
+        for (boolean refused : List.of(false, true)) {
+          assertEquals(refused, client.callTool(new McpSchema.CallToolRequest("pay", Map.of("cents", 30), Map.of())).isError());
+        }
+      }
+      """);
+
+  /** Glyph's are run where its classes are. */
+  static Stream<Snippet> snippets() {
+    return Snippet.all().stream()
+        .filter(each -> each.language().equals("java") && !each.page().equals("glyph"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("snippets")
+  void aSnippetCompilesAndDoesWhatItSays(Snippet snippet, @TempDir Path folder) throws Exception {
+    String code = snippet.code().replace("Path.of(\"handseal\")", "folder.resolve(\"handseal\")");
+    Snippet.runJava(IMPORTS, SETTINGS.get(snippet.toString()).formatted(code), folder);
+  }
+}
