@@ -40,6 +40,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- These are public only for Handseal's other packages. -->
+          <excludePackageNames>*.account,*.backend,*.grant,*.guard,*.ledger,*.output,*.port,*.portable,*.schema,*.tool</excludePackageNames>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -34,7 +34,7 @@
     </dependency>
     <dependency>
       <groupId>org.teavm</groupId>
-      <artifactId>teavm-core</artifactId>
+      <artifactId>teavm-tooling</artifactId>
       <version>${teavm.version}</version>
       <scope>provided</scope>
     </dependency>
@@ -43,95 +43,27 @@
   <build>
     <plugins>
       <plugin>
-        <groupId>org.teavm</groupId>
-        <artifactId>teavm-maven-plugin</artifactId>
-        <version>${teavm.version}</version>
-        <configuration>
-          <targetDirectory>${project.build.outputDirectory}/programs</targetDirectory>
-          <jsModuleType>NONE</jsModuleType>
-          <!-- js-bindings links and minifies. -->
-          <minifying>false</minifying>
-          <optimizationLevel>ADVANCED</optimizationLevel>
-          <!-- Without this, TeaVM drops bounds, null and cast checks. -->
-          <strict>true</strict>
-        </configuration>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <execution>
-            <id>guard</id>
             <phase>process-classes</phase>
             <goals>
-              <goal>compile</goal>
+              <goal>exec</goal>
             </goals>
             <configuration>
-              <mainClass>dev.handseal.web.Exports</mainClass>
-              <targetFileName>guard.js</targetFileName>
-              <transformers>
-                <transformer>dev.handseal.web.substitute.LibraryTransformer</transformer>
-              </transformers>
-            </configuration>
-          </execution>
-          <execution>
-            <id>guard-wasm</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>compile</goal>
-            </goals>
-            <configuration>
-              <mainClass>dev.handseal.web.Exports</mainClass>
-              <targetType>WEBASSEMBLY_GC</targetType>
-              <targetFileName>guard.wasm</targetFileName>
-              <minifying>true</minifying>
-            </configuration>
-          </execution>
-          <execution>
-            <id>ed25519</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>compile</goal>
-            </goals>
-            <configuration>
-              <mainClass>dev.handseal.web.fallback.Ed25519Part</mainClass>
-              <targetFileName>ed25519.js</targetFileName>
-            </configuration>
-          </execution>
-          <execution>
-            <id>ed25519-wasm</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>compile</goal>
-            </goals>
-            <configuration>
-              <mainClass>dev.handseal.web.fallback.Ed25519WasmPart</mainClass>
-              <targetType>WEBASSEMBLY_GC</targetType>
-              <targetFileName>ed25519.wasm</targetFileName>
-              <minifying>true</minifying>
-            </configuration>
-          </execution>
-          <execution>
-            <id>chacha</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>compile</goal>
-            </goals>
-            <configuration>
-              <mainClass>dev.handseal.web.fallback.ChaChaPart</mainClass>
-              <targetFileName>chacha.js</targetFileName>
-              <transformers>
-                <transformer>dev.handseal.web.substitute.FormatlessStrings</transformer>
-              </transformers>
-            </configuration>
-          </execution>
-          <execution>
-            <id>mldsa</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>compile</goal>
-            </goals>
-            <configuration>
-              <mainClass>dev.handseal.web.fallback.MlDsaPart</mainClass>
-              <targetType>WEBASSEMBLY_GC</targetType>
-              <targetFileName>mldsa.wasm</targetFileName>
-              <minifying>true</minifying>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <!-- Every identity hash is 1. -->
+                <argument>-XX:+UnlockExperimentalVMOptions</argument>
+                <argument>-XX:hashCode=2</argument>
+                <argument>-XX:+UseParallelGC</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>dev.handseal.web.compile.Programs</argument>
+                <argument>${project.build.outputDirectory}/programs</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

@@ -47,7 +47,7 @@ final class JvmCases {
     }
     BooleanSupplier spend =
         () -> allows(crowded, Map.of("cents", 1, "__7h3_nonce", JvmHost.DEFAULT.randomId()));
-    IntStream.range(0, 100_000).forEach(i -> spend.getAsBoolean());
+    median(100_000 / (2 * ROUNDS) + 1, spend);
     report.accept("Call among 100,000 live nonces", median(1000, spend));
   }
 

@@ -175,7 +175,7 @@ class ApiTest extends BrowserTest {
         """
  await pay(1);
  const text = JSON.stringify(await g.receipts.export());
- return [(await Handseal.verifyChain(text, g.publicKey())).ok,
+ return [(await Handseal.verifyChain('\\uFEFF' + text, g.publicKey())).ok,
    await Handseal.verifyChain(text.replace('"seq"', '"seq":1,"seq"'), g.publicKey()).catch((e) => e.message)];
  """);
   }

@@ -41,12 +41,15 @@ class FaultsTest extends BrowserTest {
 
   @Test
   void blockedStorageRunsNothingUntilItIsAllowed() {
+    site.put(
+        "/",
+        "<script>indexedDB.open = () => { throw new DOMException('denied', 'SecurityError'); }</script>"
+            + TAG);
     Tab tab = openPaying();
     expect(
         "['storage-unavailable','denied','ok']",
         tab,
         """
-        indexedDB.open = () => { throw new DOMException('denied', 'SecurityError'); };
         const blocked = [await pay(1), await allow(5).catch((e) => e.message.match(/denied/)[0])];
         delete indexedDB.open;
         await allow(5);

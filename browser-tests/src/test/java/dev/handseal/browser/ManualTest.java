@@ -39,7 +39,7 @@ class ManualTest extends BackedPage {
           "README js 1", new Setting(INVOICES, "", "[true,'limit-exceeded']"),
           "approvers js 1",
               new Setting(
-                  GUARD, "(await g.receipts.all())[0].approvers", "[true,['board','finance']]"),
+                  GUARD, "(await g.receipts.all())[0].approvers", "[true,['finance','board']]"),
           "cards js 1",
               new Setting(
                   "self.card = self.laterCard = await signCard({ tool: "
@@ -238,7 +238,7 @@ class ManualTest extends BackedPage {
         """);
     Files.writeString(
         folder.resolve("api.yaml"),
-        "{openapi: 3.0.3, info: {title: A, version: '1'}, servers: [{url: 'http://localhost'}], paths: {/a: {get: {operationId: a, responses: {'200': {description: A}}}}}}");
+        "openapi: 3.0.3\ninfo: {title: A, version: '1'}\nservers: [{url: 'http://localhost'}]\npaths: {/a: {get: {operationId: a, responses: {'200': {description: A}}}}}");
     assertContains(
         "127.0.0.1",
         shell(

@@ -51,6 +51,8 @@ final class VerifyReceipts implements Callable<Integer> {
   @Option(names = "--json", description = "Print verifyChain's result.")
   boolean json;
 
+  // Java 22 to 24 have a console without a terminal too, and 17 cannot ask which it is.
+  @SuppressWarnings("SystemConsoleNull")
   @Override
   public Integer call() {
     ChainCheck check = check();

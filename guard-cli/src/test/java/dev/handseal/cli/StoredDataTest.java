@@ -2,10 +2,15 @@ package dev.handseal.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.handseal.json.JsonObject;
+import dev.handseal.jvm.Json;
+import dev.handseal.jvm.JvmHost;
+import dev.handseal.key.SigningKey;
 import dev.handseal.testing.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,20 +43,40 @@ class StoredDataTest extends CommandFixture {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {
-        "export.json|handseal-export/1",
-        "manifest.json|7h3-webmcp-manifest/1",
-        "pins.json|\"version\": 1"
-      })
+      value = {"export.json|handseal-export/1", "pins.json|\"version\": 1"})
   void aLaterVersionIsRefusedUntouched(String name, String version) throws IOException {
     String later = read(name).replace(version, version.replaceFirst("1$", "2"));
     write(name, later);
     run(
         2,
         "the only one that this release reads",
-        name.equals("export.json")
-            ? VERIFY_EXPORT
-            : name.equals("pins.json") ? "revoke pay --pins ~pins.json" : VERIFY_MANIFEST);
+        name.equals("export.json") ? VERIFY_EXPORT : "revoke pay --pins ~pins.json");
     assertEquals(later, read(name));
+  }
+
+  @Test
+  void aManifestOfALaterVersionIsRefusedThoughItsSignatureHolds() throws IOException {
+    JsonObject later =
+        ((JsonObject) Json.parse(read("manifest.json")))
+            .with("version", Json.of("7h3-webmcp-manifest/2"))
+            .without("signature");
+    write(
+        "manifest.json",
+        JvmHost.await(
+            new SigningKey("k", JvmHost.DEFAULT.signer(Fixtures.KEY.privateKey())).sign(later)));
+    write(
+        "keys.json",
+        Json.of(
+            Map.of(
+                "keys",
+                List.of(
+                    Map.of(
+                        "keyId",
+                        "k",
+                        "algorithm",
+                        "Ed25519",
+                        "publicKey",
+                        Fixtures.KEY.publicKey())))));
+    run(2, "the only one that this release reads", VERIFY_MANIFEST);
   }
 }

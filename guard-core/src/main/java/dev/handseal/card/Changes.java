@@ -113,7 +113,7 @@ public final class Changes {
   }
 
   /** Returns {@code [{field, severity, before, after}]}. */
-  public JsonArray json() {
+  JsonArray json() {
     List<JsonValue> changes = new ArrayList<>();
     for (Change change : list) {
       changes.add(change.json());

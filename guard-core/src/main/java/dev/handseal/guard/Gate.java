@@ -5,21 +5,12 @@ import dev.handseal.Table;
 import dev.handseal.account.Account;
 import dev.handseal.account.Events;
 import dev.handseal.async.Task;
-import dev.handseal.card.Carding;
 import dev.handseal.grant.Token;
-import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonString;
-import dev.handseal.json.JsonValue;
-import dev.handseal.json.Members;
-import dev.handseal.key.HexSigner;
 import dev.handseal.ledger.Book;
 import dev.handseal.ledger.Setting;
-import dev.handseal.manifest.Diff;
-import dev.handseal.manifest.Manifest;
 import dev.handseal.manifest.Standing;
-import dev.handseal.manifest.VerifiedManifest;
-import dev.handseal.port.Host;
 import dev.handseal.tool.Definition;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An origin's tools under its manifest. The browser's guard and the JVM's are faces of this. */
 public final class Gate {
-  private final Setting setting;
+  final Setting setting;
   private final Events events;
   private final Supplier<Task<Standing>> manifestSource;
   private final Table<GuardedTool> tools = new Table<>();
@@ -48,7 +39,7 @@ public final class Gate {
     fetchManifest();
   }
 
-  private Task<Standing> manifest() {
+  Task<Standing> manifest() {
     Standing known = standing;
     if (known != null && known.at(setting.clock()).problem() != null) {
       fetchManifest();
@@ -215,93 +206,5 @@ public final class Gate {
     } catch (BadInputException loneSurrogate) {
       return JsonString.quote(name);
     }
-  }
-
-  /**
-   * Gives the tools with their effective terms, as {@code handseal sign} takes them.
-   *
-   * @param earlier tools that are to be listed too, each with {@code intercepted} true or false
-   */
-  public Task<JsonArray> toolTable(List<JsonValue> earlier) {
-    return manifest()
-        .map(
-            known -> {
-              ToolTable table = new ToolTable(setting.host(), known.manifest());
-              for (JsonValue tool : earlier) {
-                table.add(
-                    new Definition(tool), new Members("a tool", tool).flag("intercepted", true));
-              }
-              for (GuardedTool tool : all()) {
-                table.add(tool.definition, tool.intercepted());
-              }
-              return table.rows();
-            });
-  }
-
-  /** Gives a manifest of the live tools, signed by the account's key. */
-  public Task<JsonObject> liveManifest(Account account) {
-    Host host = setting.host();
-    return toolTable(new ArrayList<>())
-        .then(
-            table ->
-                account
-                    .identity()
-                    .then(
-                        key ->
-                            Manifest.signTable(
-                                host,
-                                key.signing(),
-                                setting.origin(),
-                                table,
-                                setting.clock().now(),
-                                0)));
-  }
-
-  /** Gives the cards of the live tools, signed by the account's key. */
-  public Task<JsonArray> cards(Account account) {
-    Host host = setting.host();
-    Members details =
-        new Members("a card", JsonObject.builder().text("provider", setting.origin()).build());
-    List<JsonValue> cards = new ArrayList<>();
-    return manifest()
-        .then(known -> account.identity())
-        .then(
-            key -> {
-              HexSigner signer =
-                  new HexSigner(host, key.signing().signer(), key.verifying().text());
-              return Task.each(
-                  all(),
-                  tool ->
-                      tool.withdrawn()
-                          ? Task.done()
-                          : Carding.sign(
-                                  host,
-                                  new Definition(tool.definition.json(tool.policy().terms())),
-                                  details,
-                                  signer,
-                                  setting.clock().now())
-                              .map(signed -> cards.add(signed.card().json())));
-            })
-        .map(done -> new JsonArray(cards));
-  }
-
-  /** Gives {@code {ok, status, detail?, added, removed, modified}}. */
-  public Task<JsonObject> checkManifest() {
-    return manifest()
-        .map(
-            known -> {
-              List<Definition> live = new ArrayList<>();
-              for (GuardedTool tool : all()) {
-                live.add(tool.definition);
-              }
-              VerifiedManifest verified = known.manifest();
-              Diff diff = verified == null ? Diff.none() : verified.entries().diff(live);
-              return diff.writeTo(
-                      JsonObject.builder()
-                          .flag("ok", verified != null && diff.listsEveryLiveTool())
-                          .text("status", known.status())
-                          .text("detail", known.problem()))
-                  .build();
-            });
   }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * keeps the forms that count: those at the time of the grant, or else at its first call, and any
  * that were accepted since. A form is a row of the tool table, or an entry of the manifest.
  */
-public final class ToolPins {
+final class ToolPins {
   private static final int MAX_FORMS = 64;
 
   private ToolPins() {}

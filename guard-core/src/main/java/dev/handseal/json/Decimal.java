@@ -89,7 +89,7 @@ public final class Decimal {
   }
 
   public boolean exceeds(Decimal other) {
-    return small >= 0 && other.small >= 0
+    return (small >= 0 && other.small >= 0)
         ? small > other.small
         : inDigits().exceedsInDigits(other.inDigits());
   }
@@ -148,7 +148,7 @@ public final class Decimal {
 
   private Decimal combine(Decimal other, int sign) {
     double sum = small + sign * other.small;
-    return small >= 0 && other.small >= 0 && sum <= JsonNumber.MAX_WHOLE
+    return (small >= 0 && other.small >= 0 && sum <= JsonNumber.MAX_WHOLE)
         ? new Decimal(sum)
         : inDigits().combineInDigits(other.inDigits(), sign);
   }

@@ -8,6 +8,7 @@ import dev.handseal.account.Events;
 import dev.handseal.account.GrantStatus;
 import dev.handseal.async.Task;
 import dev.handseal.grant.Spending;
+import dev.handseal.guard.Catalog;
 import dev.handseal.guard.Gate;
 import dev.handseal.guard.GuardedTool;
 import dev.handseal.json.JsonArray;
@@ -190,7 +191,7 @@ public final class Guard {
 
   /** Returns the tools with their effective terms, ready for {@link Manifests#sign}. */
   public JsonArray toolTable() {
-    return await(site.gate().toolTable(List.of()));
+    return await(new Catalog(site.gate()).toolTable(List.of()));
   }
 
   /** A guard's options. The defaults are a new key, memory storage and the system's clock. */

@@ -58,7 +58,7 @@ public final class HexKey {
     return (text.length() == 64 ? KeyText.PUBLIC_PREFIX : "") + host.fromHex(text);
   }
 
-  public String fingerprint() {
+  String fingerprint() {
     return host.sha256(text);
   }
 

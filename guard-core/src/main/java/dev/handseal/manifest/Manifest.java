@@ -109,7 +109,7 @@ public final class Manifest {
   }
 
   /** Returns the entry that lists the tool as it stands, or null if it is unlisted or altered. */
-  public @Nullable Entry find(Definition tool) {
+  @Nullable Entry find(Definition tool) {
     List<Entry> variants = byName.get(tool.name());
     for (int i = 0; variants != null && i < variants.size(); i++) {
       if (variants.get(i).lists(crypto, tool)) {

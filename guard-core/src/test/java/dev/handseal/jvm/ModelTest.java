@@ -16,7 +16,7 @@ class ModelTest {
             .collect(Collectors.joining());
     for (String outcome :
         "allowed threw released no-active-grant scope-not-covered grant-expired grant-revoked limit-exceeded replayed-call"
-            .split(" ")) {
+            .split(" ", -1)) {
       assertTrue(all.contains("\"" + outcome + "\""), outcome);
     }
   }

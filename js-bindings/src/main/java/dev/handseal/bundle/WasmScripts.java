@@ -78,9 +78,9 @@ final class WasmScripts {
         .toList();
   }
 
-  /** The transformers have none, and cannot be loaded without TeaVM's compiler. */
+  /** The classes that steer TeaVM have none, and cannot be loaded without its compiler. */
   private static boolean hasScripts(Path file) {
     return file.toString().endsWith(".class")
-        && !file.toString().matches(".*(Transformer|Formatless|Substitutions).*");
+        && !file.toString().matches(".*(Transformer|Formatless|Programs|Substitutions).*");
   }
 }

@@ -212,7 +212,7 @@ public final class JdbcStore implements Store, AutoCloseable {
   }
 
   /** Deletes the nonces and notes that have expired. It runs by itself each minute. */
-  public void sweep() {
+  void sweep() {
     // A little at a time, so that no call waits long for a row that is being deleted.
     long before = now;
     int deleted = SWEEP_BATCH;

@@ -13,6 +13,7 @@ import dev.handseal.card.Pins;
 import dev.handseal.card.ProviderTrust;
 import dev.handseal.card.Update;
 import dev.handseal.card.VerifiedCard;
+import dev.handseal.guard.Catalog;
 import dev.handseal.guard.Gate;
 import dev.handseal.guard.Revisions;
 import dev.handseal.json.JsonLimits;
@@ -66,7 +67,7 @@ public final class CardFunctions {
     return name.equals("acceptChange")
         ? Revisions.accept(gate, account, JsJson.string("the change's id", argument))
             .map(found -> new Value(Js.of(found)))
-        : (name.equals("cards") ? gate.cards(account) : Revisions.list(gate, account))
+        : (name.equals("cards") ? new Catalog(gate).cards(account) : Revisions.list(gate, account))
             .map(Value::of);
   }
 

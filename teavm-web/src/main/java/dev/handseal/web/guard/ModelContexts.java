@@ -47,7 +47,7 @@ public final class ModelContexts {
   }
 
   /** Returns the {@code signal} of an options object, which may be missing. */
-  public static JSObject signal(JSObject options) {
+  static JSObject signal(JSObject options) {
     JSObject signal = Js.get(options, "signal");
     if (!Js.isMissing(signal) && !Js.isFunction(Js.get(signal, "addEventListener"))) {
       throw new BadInputException("signal must be an AbortSignal");
@@ -66,12 +66,12 @@ public final class ModelContexts {
 
   /** Marks an {@code execute} as a guard's, in a way that another copy of this script can see. */
   @JSBody(params = "execute", script = "execute[Symbol['for']('handseal.guarded')] = true;")
-  public static native void markGuarded(JSObject execute);
+  static native void markGuarded(JSObject execute);
 
   @JSBody(
       params = "execute",
       script = "return !!execute && execute[Symbol['for']('handseal.guarded')] === true;")
-  public static native boolean isGuarded(JSObject execute);
+  static native boolean isGuarded(JSObject execute);
 
   @JSBody(script = "return new AbortController();")
   public static native JSObject controller();

@@ -3,6 +3,7 @@ package dev.handseal.web.guard;
 import dev.handseal.account.Account;
 import dev.handseal.account.GrantStatus;
 import dev.handseal.async.Task;
+import dev.handseal.guard.Catalog;
 import dev.handseal.guard.Gate;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLimits;
@@ -26,8 +27,8 @@ record Reports(Host host, Gate gate, Account account, @Nullable SeenTools seen) 
       case "activeGrants" -> grants(false);
       case "budgets" -> grants(true);
       case "publicKey" -> account.identity().map(key -> new Value(Js.of(key.verifying().text())));
-      case "manifest" -> json(gate.liveManifest(account));
-      case "checkManifest" -> json(gate.checkManifest());
+      case "manifest" -> json(new Catalog(gate).liveManifest(account));
+      case "checkManifest" -> json(new Catalog(gate).checkManifest());
       case "toolTable" -> toolTable(argument);
       case "recent" ->
           json(
@@ -68,7 +69,7 @@ record Reports(Host host, Gate gate, Account account, @Nullable SeenTools seen) 
         && seen != null) {
       seen.forget();
     }
-    return json(gate.toolTable(seen == null ? new ArrayList<>() : seen.all()));
+    return json(new Catalog(gate).toolTable(seen == null ? new ArrayList<>() : seen.all()));
   }
 
   private Task<Value> prune(JSObject checkpoint) {

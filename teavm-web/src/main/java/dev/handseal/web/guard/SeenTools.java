@@ -12,7 +12,7 @@ import java.util.List;
  * The tools that a site has registered on any of its routes, as JSON Lines. They are kept for the
  * tab, or in observe mode for the browser.
  */
-public final class SeenTools {
+final class SeenTools {
   private static final String KEY = "tools";
   private static final int MAX_CHARS = 1 << 19;
 

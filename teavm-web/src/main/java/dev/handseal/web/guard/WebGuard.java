@@ -18,13 +18,14 @@ import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
 import dev.handseal.web.js.Value;
+import dev.handseal.web.server.Client;
 import dev.handseal.web.server.Connection;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /** The object that {@code guard()} returns. */
-public final class WebGuard {
+public final class WebGuard implements Client {
   /** Most agents' clients give up on a call after half a minute or more. */
   private static final double PANEL_WAIT_MS = 20_000;
 
@@ -34,9 +35,6 @@ public final class WebGuard {
   /** The tag's panel, if there is one. */
   public @Nullable Consent consent;
 
-  /** The way to the site's server. Only code in the part {@code server} makes or uses it. */
-  public @Nullable Object server;
-
   /** Whether {@code connect} has been called. */
   public boolean connected;
 
@@ -44,6 +42,7 @@ public final class WebGuard {
   private final Listeners listeners = new Listeners();
   private Session session;
   private JSObject onConfirm;
+  private @Nullable Connection connection;
 
   public WebGuard(Options options) {
     this.options = options;
@@ -107,9 +106,27 @@ public final class WebGuard {
     return host.chain(() -> Vouching.call(this, account, method, first, second));
   }
 
+  /** For code in the part {@code server} only. */
+  Connection connection() {
+    if (connection == null) {
+      connection = new Connection(this);
+    }
+    return connection;
+  }
+
+  @Override
+  public void listen(String type, JSObject function) {
+    listeners.add(Js.of(type), function);
+  }
+
+  @Override
+  public void warn(String message) {
+    gate.warn(message);
+  }
+
   Task<Value> toServer(String method, JSObject argument) {
     Account account = account();
-    return host.parts.server(() -> Connection.of(this).call(method, account, argument));
+    return host.parts.server(() -> connection().call(method, account, argument));
   }
 
   /**
@@ -121,7 +138,7 @@ public final class WebGuard {
         : Task.of(Value.nothing());
   }
 
-  /** Runs one of the methods that no call needs. */
+  @Override
   public Task<Value> report(String method, JSObject argument) {
     Account account = account();
     return host.parts.audit(
@@ -134,6 +151,7 @@ public final class WebGuard {
     return host.cards(() -> CardFunctions.call(method, gate, account, argument));
   }
 
+  @Override
   public Account account() {
     return session.account;
   }
@@ -151,7 +169,7 @@ public final class WebGuard {
     return options.setting.clock().now();
   }
 
-  /** Returns whether the site gave the key, which may then sign elsewhere too. */
+  @Override
   public boolean keyIsGiven() {
     return options.keyIsGiven;
   }

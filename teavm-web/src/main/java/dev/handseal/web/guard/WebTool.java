@@ -15,7 +15,6 @@ import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
 import dev.handseal.web.js.Value;
-import dev.handseal.web.server.Connection;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSObject;
 
@@ -96,7 +95,7 @@ public final class WebTool implements ToolCode {
         "fetch",
         (self, resource, init, c) ->
             guard.host.parts.server(
-                () -> Connection.of(guard).fetch(agent.session.account, call, resource, init)));
+                () -> guard.connection().fetch(agent.session.account, call, resource, init)));
     // An observed app gets its input as it would without the guard, past any limit or not.
     JSObject input =
         source.intercepted && guard.observes() ? agent.input : JsJson.write(call.input());

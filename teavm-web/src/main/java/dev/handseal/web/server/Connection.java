@@ -6,7 +6,6 @@ import dev.handseal.async.Task;
 import dev.handseal.guard.Invocation;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.Members;
-import dev.handseal.web.guard.WebGuard;
 import dev.handseal.web.host.WebFetcher;
 import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
@@ -17,7 +16,7 @@ import org.teavm.jso.JSObject;
 
 /** One guard's server: where it is, and what the guard's methods and handlers ask of it. */
 public final class Connection {
-  final WebGuard guard;
+  final Client guard;
 
   /** The address of the filter's own endpoints, once {@code connect} has given it. */
   @Nullable String endpoint;
@@ -30,15 +29,8 @@ public final class Connection {
 
   private @Nullable Uplink uplink;
 
-  private Connection(WebGuard guard) {
+  public Connection(Client guard) {
     this.guard = guard;
-  }
-
-  public static Connection of(WebGuard guard) {
-    if (guard.server == null) {
-      guard.server = new Connection(guard);
-    }
-    return (Connection) guard.server;
   }
 
   public Task<Value> call(String method, Account account, JSObject argument) {
@@ -75,11 +67,9 @@ public final class Connection {
     }
     if (endpoint == null) {
       JSObject changed = Js.callback(event -> uplink(guard.account()).syncSoon());
-      guard.events().add(Js.of("call"), changed);
+      guard.listen("call", changed);
       // The panel revokes too.
-      guard
-          .events()
-          .add(Js.of("grant-revoked"), Js.callback(event -> uplink(guard.account()).revocations()));
+      guard.listen("grant-revoked", Js.callback(event -> uplink(guard.account()).revocations()));
       Http.whenOnline(changed);
     }
     endpoint = Js.text(url);

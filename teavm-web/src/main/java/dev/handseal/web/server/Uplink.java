@@ -240,7 +240,7 @@ final class Uplink {
   private void warn(String message) {
     if (!message.equals(warned)) {
       warned = message;
-      connection.guard.gate.warn(message);
+      connection.guard.warn(message);
     }
   }
 

@@ -1,0 +1,2 @@
+/** Runs TeaVM, when the project is built. */
+package dev.handseal.web.compile;

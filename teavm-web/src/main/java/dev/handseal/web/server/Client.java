@@ -1,0 +1,23 @@
+package dev.handseal.web.server;
+
+import dev.handseal.account.Account;
+import dev.handseal.async.Task;
+import dev.handseal.web.js.Value;
+import org.teavm.jso.JSObject;
+
+/** What a connection needs of the guard that it serves. */
+public interface Client {
+  /** Returns the account that is the page's now. */
+  Account account();
+
+  /** Has the function called for each event of this type. */
+  void listen(String type, JSObject function);
+
+  /** Returns whether the site gave the key, which may then sign elsewhere too. */
+  boolean keyIsGiven();
+
+  /** Runs one of the methods that read the account's records. */
+  Task<Value> report(String method, JSObject argument);
+
+  void warn(String message);
+}
