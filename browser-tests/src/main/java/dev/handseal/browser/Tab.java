@@ -6,9 +6,11 @@ import dev.handseal.json.Members;
 import dev.handseal.jvm.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.openqa.selenium.WebDriver;
 
 /** One tab: a visitor's hands through Selenium, and scripts through DevTools. */
@@ -17,6 +19,7 @@ public final class Tab implements AutoCloseable {
   private final String handle;
   private final DevTools devTools;
   private final List<String> console = new CopyOnWriteArrayList<>();
+  private Consumer<String> beforeVisit = url -> {};
 
   Tab(WebDriver driver, String handle, DevTools devTools) {
     this.driver = driver;
@@ -50,7 +53,26 @@ public final class Tab implements AutoCloseable {
     return devTools;
   }
 
+  /**
+   * Makes this tab clear the storage of an origin before it goes there, unless the origin is in
+   * {@code visited}, to which it is then added. A server may get the port of an earlier one.
+   */
+  public Tab startAfresh(Set<String> visited) {
+    beforeVisit =
+        url -> {
+          String origin = url.replaceFirst("(//[^/?#]+).*", "$1");
+          if (visited.add(origin)) {
+            devTools.send(
+                "Storage.clearDataForOrigin",
+                Map.of("origin", origin, "storageTypes", "indexeddb,local_storage"));
+          }
+        };
+    return this;
+  }
+
   public Tab go(String url) {
+    beforeVisit.accept(url);
+
     visitor().get(url);
     return this;
   }

@@ -10,8 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 
 /** A test with a site of its own, in a Chromium that all tests share. */
@@ -36,6 +38,7 @@ abstract class BrowserTest {
 
   final Site site = new Site().put("/", "<!doctype html>" + TAG);
   private final List<Tab> tabs = new ArrayList<>();
+  private final Set<String> visited = new HashSet<>();
 
   Tab newTab(boolean nativeWebMcp) {
     Chromium chromium =
@@ -46,7 +49,7 @@ abstract class BrowserTest {
               Runtime.getRuntime().addShutdownHook(new Thread(started::close));
               return started;
             });
-    Tab tab = chromium.newTab().keepConsole();
+    Tab tab = chromium.newTab().keepConsole().startAfresh(visited);
     tabs.add(tab);
     return tab;
   }

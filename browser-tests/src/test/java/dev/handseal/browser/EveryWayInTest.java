@@ -74,6 +74,25 @@ class EveryWayInTest extends BrowserTest {
         """);
   }
 
+  /** Asking then made Chromium crash, with all its tabs, as the page entered the history cache. */
+  @Test
+  void aPageThatIsBeingLeftGuardsNewFormsButListsNoTools() {
+    load(TAG + "<body>" + TOOL);
+    expect(
+        "0",
+        tab,
+        """
+        self.asked = 0;
+        document.modelContext.getTools = async () => (asked++, []);
+        dispatchEvent(new Event('beforeunload'));
+        document.body.innerHTML = '<form toolname=late tooldescription=A></form>';
+        while ((await Handseal.page.toolTable()).length < 2) await new Promise((later) => setTimeout(later, 20));
+        return asked;
+        """);
+    // The visitor has stayed after all.
+    waitFor(tab, "asked > 0");
+  }
+
   @Test
   void aFrameThatNavigatesIsGuardedOrReported() {
     site.put("/bare", TOOL).put("/first", "");

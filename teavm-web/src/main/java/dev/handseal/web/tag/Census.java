@@ -3,7 +3,6 @@ package dev.handseal.web.tag;
 import dev.handseal.Table;
 import dev.handseal.async.Task;
 import dev.handseal.json.JsonString;
-import dev.handseal.web.guard.ModelContexts;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.Value;
 import org.teavm.jso.JSObject;
@@ -33,7 +32,8 @@ final class Census {
     }
     // A form that goes between the two looks is in the first, and one that comes is in the second.
     Table<Boolean> before = forms.survey();
-    return ModelContexts.tools(ModelContexts.current())
+    return doors
+        .tools()
         .map(
             tools -> {
               Table<Boolean> after = forms.survey();

@@ -6,6 +6,7 @@ import dev.handseal.web.guard.ModelContexts;
 import dev.handseal.web.guard.Registration;
 import dev.handseal.web.guard.WebGuard;
 import dev.handseal.web.js.Js;
+import dev.handseal.web.js.Value;
 import org.jspecify.annotations.Nullable;
 import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
@@ -22,6 +23,9 @@ final class Doors {
 
   private static final double CENSUS_DELAY_MS = 30;
 
+  /** No event says that a navigation came to nothing, so the page is taken to stay after this. */
+  private static final double LEAVING_MS = 10_000;
+
   final WebGuard guard;
   final PanelDoor panel;
   final FormDoor formDoor;
@@ -34,6 +38,7 @@ final class Doors {
   private final JSObject onToolChange = Js.callback(event -> planCensus());
   private @Nullable Census census;
   private boolean censusPlanned;
+  private int navigations;
 
   /** The tool whose registration is under way. A polyfill may hand it down to a second door. */
   private String passing = "";
@@ -43,6 +48,14 @@ final class Doors {
     this.page = page;
     this.panel = panel;
     this.formDoor = new FormDoor(this);
+    Js.listen(
+        Js.global("window"),
+        "beforeunload",
+        Js.callback(
+            event -> {
+              navigations++;
+              guard.host.pause(LEAVING_MS).always(() -> navigations--);
+            }));
   }
 
   /** Guards a window, unless it is another origin's or has a guard of its own. */
@@ -161,19 +174,29 @@ final class Doors {
         .then(
             waited -> {
               censusPlanned = false;
-              return ModelContexts.tools(ModelContexts.current());
+              return census != null || navigations > 0
+                  ? Task.of(true)
+                  : tools().map(this::hasStranger);
             })
         .then(
-            tools ->
-                census != null || hasStranger(tools.js)
-                    ? guard.host.parts.page(() -> census().take())
-                    : Task.of(tools))
+            needed ->
+                needed ? guard.host.parts.page(() -> census().take()) : Task.of(Value.nothing()))
         .listen(done -> {}, failure -> guard.gate.warn("" + failure.getMessage()));
   }
 
-  private boolean hasStranger(JSObject tools) {
-    for (int i = 0; i < Js.length(tools); i++) {
-      if (!guarded.has(Js.text(Js.get(Js.at(tools, i), "name")))) {
+  /**
+   * Gives the tools that WebMCP lists, once the page is not being left. Chromium crashes if it is
+   * asked as the page enters the history cache, and {@code pagehide} comes too late to prevent it.
+   */
+  Task<Value> tools() {
+    return navigations > 0
+        ? guard.host.pause(LEAVING_MS).then(waited -> tools())
+        : ModelContexts.tools(ModelContexts.current());
+  }
+
+  private boolean hasStranger(Value tools) {
+    for (int i = 0; i < Js.length(tools.js); i++) {
+      if (!guarded.has(Js.text(Js.get(Js.at(tools.js, i), "name")))) {
         return true;
       }
     }
