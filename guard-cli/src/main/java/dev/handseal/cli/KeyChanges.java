@@ -21,16 +21,22 @@ import java.util.List;
 final class KeyChanges {
   private KeyChanges() {}
 
-  /** Compares the keys files beside two manifests. Without both, there is nothing to say. */
+  /** Compares the keys files beside two manifests. Without the old one, there is nothing to say. */
   static List<Changes.Change> between(
       String oldPlace, JsonValue old, String newPlace, JsonValue current) {
     KeyRing before;
     KeyRing after;
     try {
       before = new KeyRing(JvmHost.DEFAULT, KeyFiles.beside(oldPlace));
-      after = new KeyRing(JvmHost.DEFAULT, KeyFiles.beside(newPlace));
     } catch (BadInputException absent) {
       return List.of();
+    }
+    try {
+      after = new KeyRing(JvmHost.DEFAULT, KeyFiles.beside(newPlace));
+    } catch (BadInputException lost) {
+      return List.of(
+          new Changes.Change(
+              "the keys file cannot be read", true, null, new JsonString("" + lost.getMessage())));
     }
     double now = KeyFiles.now();
     List<Changes.Change> changes = new ArrayList<>();
@@ -44,11 +50,11 @@ final class KeyChanges {
               null,
               null));
     }
-    for (ListedKey revoked : before.ended(now)) {
-      if (revoked.isRevoked()
-          && !KeyRing.REVOKED.equals(after.objection(revoked.key(), now, now))) {
-        changes.add(
-            new Changes.Change("a revocation is gone", true, new JsonString(revoked.id()), null));
+    for (ListedKey ended : before.ended(now)) {
+      String objection = after.objection(ended.key(), now, now);
+      if (ended.isRevoked() ? !KeyRing.REVOKED.equals(objection) : objection == null) {
+        String lost = ended.isRevoked() ? "a revocation is gone" : "a retirement is gone";
+        changes.add(new Changes.Change(lost, true, new JsonString(ended.id()), null));
       }
     }
     return changes;

@@ -111,6 +111,12 @@ class ContractCommandsTest extends CommandFixture {
     run(0, "MCow", "keys rotate ~site --key ~old/origin.key --out ~new");
     run(0, "OK", "verify manifest ~site");
     run(2, "key-retired", sign("" + PAY, "old", "site"));
+    run(0, "", sign("" + PAY, "old", "back"));
+    run(1, "a retirement is gone", "diff ~site ~back");
+    write("back" + KeysFile.PATH, "{broken");
+    run(1, "the keys file cannot be read", "diff ~site ~back");
+    run(0, "", sign("" + PAY, "new", "moved").replace("a.example", "b.example"));
+    run(1, "(origin)", "diff ~site ~moved");
     run(2, "neither a public key nor an id", "keys revoke ~site nothing");
     run(0, "Revoked", "keys revoke ~site " + old);
     run(1, "key-revoked", "verify manifest ~site");

@@ -47,6 +47,7 @@ public final class ProviderTrust {
   public static Members read(Host host, JsonValue value) {
     Members entry = new Members("a provider's entry", value);
     entry.text("provider");
+    entry.object("policies").only("allowedRiskTiers requireAttestation requireReceiptVerification");
     if (entry.texts("publicKeys").isEmpty()) {
       throw entry.wrong("publicKeys", "a list of at least one key");
     }

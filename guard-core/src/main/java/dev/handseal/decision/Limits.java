@@ -93,14 +93,16 @@ final class Limits {
   }
 
   /**
-   * Judges the site's ceiling as a link, but takes no amount that the tool does not declare: the
-   * ceiling is all that bounds a caller who can write both the grant and the input.
+   * Judges the site's ceiling as a link, but it must cap the tool's amount, or without one a field
+   * of its schema: the ceiling is all that bounds a caller who can write both the grant and the
+   * input.
    */
   static @Nullable Refuse checkSite(Token ceiling, Call call, Spending spent) {
-    boolean declared =
-        ceiling.ceilings().isEmpty()
-            || call.tool().spendsNothing()
-            || ceiling.ceilings().stream().anyMatch(each -> call.tool().declares(each.field()));
+    String own = call.tool().amountField();
+    boolean declared = ceiling.ceilings().isEmpty() || call.tool().spendsNothing();
+    for (Ceiling each : ceiling.ceilings()) {
+      declared |= own == null ? call.tool().declares(each.field()) : own.equals(each.field());
+    }
     return declared ? checkLink("the site", ceiling, call, spent) : unmeasured("the site");
   }
 

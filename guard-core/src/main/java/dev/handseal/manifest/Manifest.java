@@ -17,6 +17,7 @@ import dev.handseal.port.Crypto;
 import dev.handseal.tool.Definition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a manifest. Reading them says nothing about its signature. */
@@ -141,7 +142,15 @@ public final class Manifest {
 
   /** Returns how its tools differ from an earlier manifest's. */
   public SurfaceChanges since(Manifest earlier) {
-    return new SurfaceChanges(earlier.sheetsByName(), sheetsByName(), Changes::ofEntries);
+    SurfaceChanges changes =
+        new SurfaceChanges(earlier.sheetsByName(), sheetsByName(), Changes::ofEntries);
+    if (!Objects.equals(earlier.json.text("origin"), json.text("origin"))) {
+      changes.note(
+          "(origin)",
+          List.of(
+              new Changes.Change("origin", true, earlier.json.get("origin"), json.get("origin"))));
+    }
+    return changes;
   }
 
   private Table<List<JsonObject>> sheetsByName() {

@@ -119,6 +119,7 @@ class AdmissionTest {
     assertEquals(
         "unchanged attestation-missing",
         under(",'policies':{'requireAttestation':true}", OTHER, KEY));
+    assertRefuses("allowedRiskTier", () -> under(",'policies':{'allowedRiskTier':[]}", OTHER, KEY));
     assertEquals("unchanged unknown-provider", under("", KEY));
   }
 

@@ -66,4 +66,16 @@ class OptionsTest {
   void textMayStartWithAByteOrderMark() {
     assertJson("{'a':1}", Json.parse("\uFEFF{\"a\": 1}\r\n"));
   }
+
+  @Test
+  void theSitesCeilingMustCapTheAmountThatAToolNames() {
+    Guard capped =
+        Guard.builder("o").ceiling(SiteCeiling.per(Duration.ofDays(1)).cap("cents", 5)).build();
+    Tool.Builder pay =
+        Tool.builder("pay", "")
+            .scope("public")
+            .inputSchema("{\"properties\":{\"cents\":{},\"eur\":{}}}");
+    capped.register(pay.limit("eur").handler(call -> 1));
+    assertContains("no amount for it", capped.invoke("pay", Map.of("eur", 999, "cents", 0)));
+  }
 }

@@ -116,7 +116,7 @@ final class Operation {
       throw new BadInputException("x-glyph-risk must be safe, caution or danger");
     }
     return JsonObject.builder()
-        .flag("readOnlyHint", method.equals("GET"))
+        .flag("readOnlyHint", method.equals("GET") && tier.equals("safe"))
         .flag("idempotentHint", Words.has("GET PUT DELETE", method))
         .text("riskTier", tier)
         .build();

@@ -14,6 +14,7 @@ import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Calls the operations of an HTTP API. It follows no redirect, so its headers go to one host. */
 final class RestUpstream implements Upstream {
@@ -24,7 +25,7 @@ final class RestUpstream implements Upstream {
   private final URI base;
   private final Map<String, String> headers;
   private final Http http;
-  private final List<String> credentials;
+  private final List<Pattern> credentials;
 
   RestUpstream(Members source, Secrets secrets, Duration timeout) {
     base = Http.address(source.text("url"));
@@ -66,8 +67,8 @@ final class RestUpstream implements Upstream {
   /** Returns the answer without the credentials, which an API may quote. */
   private String text(Http.Answer answer) {
     String text = answer.text();
-    for (String secret : credentials) {
-      text = text.replace(secret, "(secret)");
+    for (Pattern secret : credentials) {
+      text = secret.matcher(text).replaceAll("(secret)");
     }
     return text;
   }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Fills in {@code ${NAME}}, {@code ${env:NAME}} and {@code ${NAME:-default}} from an environment.
@@ -36,15 +37,26 @@ record Secrets(Map<String, String> environment) {
   }
 
   /**
-   * Returns the values of the variables that a text names, if they are long enough to be secrets.
+   * Returns what finds the values of the variables that a text names, if they are long enough to be
+   * secrets.
    */
-  List<String> named(String text) {
+  List<Pattern> named(String text) {
     return PLACE
         .matcher(text)
         .results()
         .map(place -> environment.getOrDefault(place.group(1), ""))
         .filter(value -> value.length() >= MIN_LENGTH)
+        .map(
+            value ->
+                Pattern.compile(
+                    value.chars().mapToObj(Secrets::spellings).collect(Collectors.joining())))
         .toList();
+  }
+
+  /** Matches a character as it is, or as JSON or a URL escapes it. */
+  private static String spellings(int character) {
+    String backslash = "/\"\\".indexOf(character) < 0 ? "" : "\\\\?";
+    return "(?:(?i:\\\\u%2$04x|%%%2$02x)|%1$s\\x{%2$x})".formatted(backslash, character);
   }
 
   /** Returns an object's texts, filled in. People write a number or a flag there too. */

@@ -101,7 +101,9 @@ class OpenApiImportTest {
                     .write(
                         last.equals("400")
                             ? request.getHeader("X-Key")
-                            : last.equals("latin") ? "\"é\"" : "{\"said\":\"it\"}");
+                            : last.equals("escaped")
+                                ? "[\"s3\\/cr\\u002Bet\",\"s3%2fcr%2Bet\"]"
+                                : last.equals("latin") ? "\"é\"" : "{\"said\":\"it\"}");
               }
             },
             0);
@@ -145,6 +147,23 @@ class OpenApiImportTest {
       assertContains(why, imported.skipped());
     }
     assertEquals(List.of(), seen);
+  }
+
+  @Test
+  void aSecretIsStruckHoweverTheAnswerEscapesIt() throws Exception {
+    try (Bridged served = new Bridged(imported("3.0.3"), Map.of("KEY", "s3/cr+et"), folder)) {
+      assertEquals(
+          "[\"(secret)\",\"(secret)\"]", served.call("get-pet-update", "{'id':'escaped'}"));
+    }
+  }
+
+  @Test
+  void aGetThatIsMarkedRiskyDoesNotCountAsARead() {
+    String api =
+        "openapi: 3.0.3\ninfo: {title: T, version: '1'}\nservers: [{url: 'https://a.example'}]\npaths: {/wipe: {get: {x-glyph-risk: danger}}}";
+    assertEquals(
+        List.of("get-wipe danger true true true"),
+        Bridged.summary(OpenApiImporter.from(api, null, Map.of())));
   }
 
   @Test

@@ -107,11 +107,28 @@ public final class GuardFilter implements Filter {
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    if (request.getAttribute(CALL) != null || request.getDispatcherType() == DispatcherType.ERROR) {
+    if (request.getDispatcherType() == DispatcherType.ERROR) {
       chain.doFilter(request, response);
-    } else {
+    } else if (!(request.getAttribute(CALL) instanceof ToolCall call)) {
       dispatch((HttpServletRequest) request, (HttpServletResponse) response, chain);
+    } else if (reachesAnotherTool((HttpServletRequest) request, call)) {
+      Answers.refuse(
+          (HttpServletResponse) response,
+          404,
+          Reason.UNKNOWN_TOOL,
+          "the call was forwarded to another tool");
+    } else {
+      chain.doFilter(request, response);
     }
+  }
+
+  private boolean reachesAnotherTool(HttpServletRequest request, ToolCall call) {
+    List<String> path = Route.split(RequestLine.dispatched(request));
+    return guarded.stream()
+        .anyMatch(
+            each ->
+                !each.name().equals(call.receipt().json().text("tool"))
+                    && each.route().matches(request.getMethod(), path));
   }
 
   private void dispatch(HttpServletRequest request, HttpServletResponse response, FilterChain chain)

@@ -37,7 +37,7 @@ final class RequestLine {
     }
     pairs(Objects.requireNonNullElse(request.getQueryString(), ""));
     String raw = request.getRequestURI();
-    String seen = request.getServletPath() + Objects.requireNonNullElse(request.getPathInfo(), "");
+    String seen = dispatched(request);
     if (AMBIGUOUS.matcher(raw).find()
         || !decode(raw.replace("+", "%2B")).equals(decode(request.getContextPath()) + seen)) {
       throw new BadInputException("the path is not in its plain form");
@@ -50,12 +50,22 @@ final class RequestLine {
     List<Map.Entry<String, String>> pairs = new ArrayList<>();
     for (StringTokenizer parts = new StringTokenizer(encoded, "&"); parts.hasMoreTokens(); ) {
       String[] pair = parts.nextToken().split("=", 2);
-      if (decode(pair[0]).equalsIgnoreCase("_method")) {
-        throw new BadInputException("the request asks to be taken for another method");
-      }
+      checkName(decode(pair[0]));
       pairs.add(Map.entry(decode(pair[0]), pair.length == 1 ? "" : decode(pair[1])));
     }
     return pairs;
+  }
+
+  /** Refuses the parameter by which frameworks let a request override its method. */
+  static void checkName(String parameter) {
+    if (parameter.equalsIgnoreCase("_method")) {
+      throw new BadInputException("the request asks to be taken for another method");
+    }
+  }
+
+  /** Returns the path within its context, as the container dispatches on it. */
+  static String dispatched(HttpServletRequest request) {
+    return request.getServletPath() + Objects.requireNonNullElse(request.getPathInfo(), "");
   }
 
   private static String decode(String text) {

@@ -69,13 +69,17 @@ record Route(String method, List<String> segments, List<String> query) {
    * Returns whether a lenient dispatcher might send the request to this route's handler: one that
    * ignores letter case, a final slash or an extension, or that answers HEAD as GET.
    *
-   * @param broadly also with more segments after it, or with another method that may write
+   * @param broadly also with any method but OPTIONS, and for its own method or one that may write,
+   *     with more segments after it
    */
   boolean resembles(String requestMethod, List<String> path, boolean broadly) {
     int length = path.size() - (!path.isEmpty() && path.get(path.size() - 1).isEmpty() ? 1 : 0);
     boolean sameMethod = method.equals(requestMethod.equals("HEAD") ? "GET" : requestMethod);
-    return (sameMethod || (broadly && !Words.has("GET HEAD OPTIONS", requestMethod)))
-        && (broadly ? length >= segments.size() : length == segments.size())
+    boolean mayWrite = !Words.has("GET HEAD OPTIONS", requestMethod);
+    return (sameMethod || (broadly && !requestMethod.equals("OPTIONS")))
+        && (broadly && (sameMethod || mayWrite)
+            ? length >= segments.size()
+            : length == segments.size())
         && IntStream.range(0, segments.size())
             .allMatch(i -> isVariable(i) || isLike(segments.get(i), path.get(i).strip()));
   }

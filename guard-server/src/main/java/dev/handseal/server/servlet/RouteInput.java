@@ -58,6 +58,7 @@ final class RouteInput {
 
   private void add(JsonObject.Builder members, JsonObject more, boolean fromQuery) {
     for (int i = 0; i < more.size(); i++) {
+      RequestLine.checkName(more.name(i));
       if (route.takesInQuery(more.name(i)) != fromQuery) {
         throw new BadInputException(
             "this route does not take "

@@ -12,6 +12,7 @@ import dev.handseal.jvm.Tool;
 import dev.handseal.server.testing.ServerProcess;
 import dev.handseal.server.testing.Visitor;
 import jakarta.servlet.AsyncContext;
+import jakarta.servlet.DispatcherType;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -47,6 +48,7 @@ class RequestTest extends FilterFixture {
             .route("GET", "/api/export", Tool.builder("export", "").readOnly())
             .unguarded("GET", "/api/**")
             .unguarded("HEAD", "/api/**")
+            .unguarded("GET", "/api/invoices/{id}/pay")
             .unguarded("POST", "/api/pay/human"));
     expect("ok", visitor.session());
   }
@@ -138,6 +140,7 @@ class RequestTest extends FilterFixture {
         "?to=x|{'cents':1,'TO':'y'}|letter case",
         "?to=x&to=y|{'cents':1}|duplicate key",
         "?_method=DELETE|{'cents':1}|another method",
+        "|{'cents':1,'_method':'DELETE'}|another method",
         "|{'cents':1}{'cents':99}|more follows",
         "|[{'cents':1}]|must be an object",
         "|{'cents':1,'id':9007199254740993}|would be rounded",
@@ -237,7 +240,9 @@ class RequestTest extends FilterFixture {
 
   @Test
   void onlyListedRoutesPassUnguarded() {
-    expect("ok", new Visitor.Request("GET", "/api/pay", Map.of(), ""));
+    expect("ok", new Visitor.Request("GET", "/api/pay/history", Map.of(), ""));
+    expect("ok", new Visitor.Request("GET", "/api/invoices/1/pay", Map.of(), ""));
+    expectRefusal(404, "no route", new Visitor.Request("GET", "/api/pay?cents=9", Map.of(), ""));
     expect("ok", new Visitor.Request("POST", "/api/pay/human", Map.of(), ""));
     expectRefusal(
         400,
@@ -248,6 +253,31 @@ class RequestTest extends FilterFixture {
     expectRefusal(404, "no route", new Visitor.Request("POST", "/api/new", Map.of(), ""));
     expectRefusal(404, "no route", new Visitor.Request("PATCH", "/api/pay", Map.of(), ""));
     expect("scope-not-covered", visitor.sign("export", chain, "GET", "/api/export", "", "", null));
+  }
+
+  @Test
+  void anAllowedCallIsForwardedAnywhereButToAnotherTool() {
+    handler =
+        (request, response) -> {
+          if (request.getDispatcherType() == DispatcherType.FORWARD) {
+            ran.add(request.getRequestURI());
+          } else {
+            request.getRequestDispatcher(request.getParameter("next")).forward(request, response);
+          }
+        };
+    expect("ok", post("/api/pay?next=/api/done", Visitor.JSON, "{\"cents\":1}"));
+    expectRefusal(
+        404,
+        "forwarded to another tool",
+        visitor.sign(
+            "pay",
+            chain,
+            "POST",
+            "/api/pay?next=/api/invoices/1/pay",
+            Visitor.JSON,
+            "{\"cents\":1}",
+            null));
+    assertEquals(List.of("/api/done"), ran);
   }
 
   @Test

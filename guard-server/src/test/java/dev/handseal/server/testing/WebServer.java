@@ -2,6 +2,7 @@ package dev.handseal.server.testing;
 
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -20,7 +21,8 @@ import org.eclipse.jetty.util.component.LifeCycle;
 public final class WebServer implements AutoCloseable {
   /** A servlet's work. */
   public interface Handler {
-    void handle(HttpServletRequest request, HttpServletResponse response) throws IOException;
+    void handle(HttpServletRequest request, HttpServletResponse response)
+        throws IOException, ServletException;
   }
 
   private final Server server =
@@ -57,7 +59,7 @@ public final class WebServer implements AutoCloseable {
     return new HttpServlet() {
       @Override
       protected void service(HttpServletRequest request, HttpServletResponse response)
-          throws IOException {
+          throws IOException, ServletException {
         handler.handle(request, response);
       }
     };
