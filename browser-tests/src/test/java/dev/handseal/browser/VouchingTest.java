@@ -72,6 +72,15 @@ class VouchingTest extends BackedPage {
       folder
     };
     assertContains("OK: \"ann\" signed that \"pay\" was allowed", Commands.handseal(0, verify));
+    Commands.handseal(
+        0,
+        "verify",
+        "receipt",
+        verify[2],
+        "--origin",
+        "bank.example",
+        "--key",
+        save("key.txt", VOUCHING_KEY.publicKey() + "\r\n"));
     expect(
         "['ann',5,'returned']",
         open(),

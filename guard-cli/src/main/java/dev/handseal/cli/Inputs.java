@@ -11,7 +11,9 @@ import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonValue;
 import dev.handseal.jvm.Cards;
 import dev.handseal.jvm.Json;
+import dev.handseal.key.KeyText;
 import dev.handseal.manifest.Manifest;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -161,5 +163,13 @@ final class Inputs {
       return failure.getMessage() + ": a file is in the way";
     }
     return Http.explain(failure);
+  }
+
+  /** Reads {@code --key}: a public key, or a file that holds one. */
+  static String publicKey(String given) {
+    boolean isFile = new File(given).exists();
+    return from(
+        isFile ? given : "--key",
+        () -> KeyText.publicKey(isFile ? keyText(Path.of(given)) : given));
   }
 }

@@ -6,7 +6,6 @@ import dev.handseal.json.JsonValue;
 import dev.handseal.json.Members;
 import dev.handseal.jvm.JvmHost;
 import dev.handseal.jvm.PortableReceipts;
-import dev.handseal.key.KeyText;
 import dev.handseal.portable.PortableReceipt;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -54,7 +53,7 @@ final class VerifyReceipt implements Callable<Integer> {
     }
     JsonValue keys =
         keysFile == null
-            ? new JsonString(KeyText.publicKey("" + key))
+            ? new JsonString(Inputs.publicKey("" + key))
             : KeyFiles.read(KeyFiles.locate(keysFile)).json();
     JsonValue receipt = Inputs.json(file, PortableReceipt.limits());
     Members result =

@@ -4,7 +4,6 @@ import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonValue;
 import dev.handseal.jvm.ChainCheck;
 import dev.handseal.receipt.ChainVerdict;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -65,11 +64,7 @@ final class VerifyReceipts implements Callable<Integer> {
   }
 
   private ChainCheck check() {
-    boolean isFile = new File(key).exists();
-    ChainCheck check =
-        Inputs.from(
-            isFile ? key : "--key",
-            () -> ChainCheck.under(isFile ? Inputs.keyText(Path.of(key)) : key));
+    ChainCheck check = ChainCheck.under(Inputs.publicKey(key));
     check = checkpoint == null ? check : check.reaching(read(checkpoint));
     check = from == null ? check : check.from(read(from));
     return everySignature ? check.everySignature() : check;

@@ -17,6 +17,7 @@ import dev.handseal.jvm.JvmHost;
 import dev.handseal.jvm.KeyPair;
 import dev.handseal.jvm.Result;
 import dev.handseal.jvm.Tool;
+import dev.handseal.key.Identity;
 import dev.handseal.key.SigningKey;
 import dev.handseal.testing.Fixtures;
 import java.util.List;
@@ -142,5 +143,33 @@ class ApprovalsTest {
     guard.register(Tool.builder("open", "").scope("public").approvers(1, KEYS).handler(call -> 1));
     assertInstanceOf(Result.Refused.class, guard.invoke("look", json("{}")));
     assertInstanceOf(Result.Refused.class, guard.invoke("open", json("{}")));
+  }
+
+  @Test
+  void aRequestIsSignedAndCombinedOnlyWithinItsLife() {
+    JvmHost host = JvmHost.DEFAULT;
+    double end = Approvals.asked(host, request).expiresAt();
+    Identity approver = Identity.of(host, host.signer(A.privateKey()), A.publicKey(), null);
+    JsonArray approvals =
+        new JsonArray(List.of(await(Approvals.sign(host, request, approver, end - 1))));
+    assertRefuses("has expired", () -> Approvals.sign(host, request, approver, end));
+    assertRefuses(
+        "has expired", () -> Approvals.combine(host, request, approvals, "bank.example", "", end));
+  }
+
+  @Test
+  void aRequestHoldsADraftAndTakesFromOneToSixteenApprovals() {
+    assertRefuses(
+        "not hold a draft",
+        () -> Grant.approve(request.with("grant", guard.grant(wires()).token()), A));
+    assertRefuses("from 1 to 16", () -> guard.grantApproved(request, by()));
+    List<JsonObject> many =
+        by(Stream.generate(KeyPair::generate).limit(15).toArray(KeyPair[]::new));
+    assertRefuses(
+        "from 1 to 16",
+        () ->
+            guard.grantApproved(request, Stream.concat(many.stream(), by(A, B).stream()).toList()));
+    guard.grantApproved(request, Stream.concat(many.stream().skip(1), by(A, B).stream()).toList());
+    assertEquals("ok", wire(1));
   }
 }

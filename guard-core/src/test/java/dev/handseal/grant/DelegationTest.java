@@ -7,25 +7,39 @@ import static dev.handseal.testing.Fixtures.assertRefuses;
 import static dev.handseal.testing.Fixtures.json;
 import static dev.handseal.testing.Fixtures.object;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.handseal.account.Links;
+import dev.handseal.async.Task;
 import dev.handseal.json.JsonArray;
 import dev.handseal.json.JsonLiteral;
 import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.Members;
 import dev.handseal.jvm.Grant;
 import dev.handseal.jvm.Guard;
 import dev.handseal.jvm.Holder;
+import dev.handseal.jvm.Json;
 import dev.handseal.jvm.JvmHost;
 import dev.handseal.jvm.KeyPair;
 import dev.handseal.jvm.Result;
 import dev.handseal.jvm.Tool;
+import dev.handseal.key.Identity;
+import dev.handseal.key.VerifyingKey;
+import dev.handseal.ledger.Ledger;
+import dev.handseal.ledger.Setting;
+import dev.handseal.ledger.Tally;
+import dev.handseal.ledger.Trust;
 import dev.handseal.store.MemoryStore;
 import dev.handseal.testing.Forger;
 import dev.handseal.testing.TestClock;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -111,6 +125,13 @@ class DelegationTest {
         "'scopes':[{'pathGlob':'money/*','maxDelegations':0}]||wider than",
         "|'scopes':[{'pathGlob':'money/*','methods':['READ']}]|scope-not-covered",
         "|'admin':true|unknown member",
+        "|'approvals':[]|only a root can have approvals",
+        "'scopes':[{'pathGlob':'money/*','methods':['READ']}]||wider than",
+        "'scopes':[{'pathGlob':'money/*','methods':['READ']}]|'scopes':[{'pathGlob':'money/*','methods':['READ']}]|scope-not-covered",
+        "'scopes':[{'pathGlob':'money/*','maxDelegations':1}]||allowed",
+        "'scopes':[{'pathGlob':'money/pay'}]|'scopes':[{'pathGlob':'money/pay2'}]|wider than",
+        "'scopes':[{'pathGlob':'money/pay2'}]|'scopes':[{'pathGlob':'money/pay'}]|wider than",
+        "|'scopes':[{'pathGlob':'caps//5'}]|caps/<field>/<max>",
         "'subject':'x'|'issuer':'x'|has a key for"
       })
   void aLinkCountsOnlyIfItFollowsFromItsParentAndNarrows(String root, String link, String outcome) {
@@ -240,5 +261,106 @@ class DelegationTest {
         guard.invoke("pay", holder.present("a.example", "pay", Map.of("cents", 1))));
     clock.advance(600_000);
     assertRefuses("expired", () -> holder.delegate(Grant.to("b").scope("money/*")));
+  }
+
+  @Test
+  void theStepBudgetCountsOnlyWhatFollowsTheCommonStart() {
+    // 1,000 equal characters, then 4 by 25 steps: 1,100 for each parent.
+    String start = "a".repeat(1000);
+    Token.Scope child = new Token.Scope(start + "b".repeat(24), true, true, 0);
+    List<Token.Scope> parents =
+        new ArrayList<>(
+            Collections.nCopies(18_181, new Token.Scope(start + "*ccc", true, true, 1)));
+    // These leave 900 steps, which this one takes.
+    parents.add(new Token.Scope("a".repeat(899) + "z", true, true, 1));
+    assertFalse(new Containment().holds(parents, child));
+    parents.add(new Token.Scope("z", true, true, 1));
+    assertRefuses("step budget", () -> new Containment().holds(parents, child));
+  }
+
+  @Test
+  void aHolderMakesNoSeventeenthLink() {
+    String chain = guard.grant(Grant.to("peer").scope("money/*").maxDelegations(20)).chain();
+    for (int left = 19; left > 4; left--) {
+      chain =
+          Holder.of(chain, PEER)
+              .withClock(clock)
+              .delegate(Grant.to("peer").scope("money/*").maxDelegations(left));
+    }
+    Holder last = Holder.of(chain, PEER).withClock(clock);
+    assertRefuses("limit of 16", () -> last.delegate(Grant.to("x").scope("money/*")));
+  }
+
+  @Test
+  void anIdOf256CharactersAndAProofOfFiveMinutesAreTheLongest() {
+    assertEquals("allowed", pay("", "'id':'" + "x".repeat(256) + "'"));
+    Holder holder =
+        Holder.of(new JsonArray(List.of(Forger.sign(ROOT, KEY))).toString(), PEER).withClock(clock);
+    JsonObject input = holder.present("a.example", "pay", Map.of("cents", 1));
+    JsonObject proof = (JsonObject) Json.parse(input.text("__7h3_proof"));
+    LongFunction<Result> lasting =
+        life ->
+            guard.invoke(
+                "pay",
+                input.with(
+                    "__7h3_proof",
+                    Forger.sign(changed(proof, "'expiresAt':" + (clock.millis() + life)), PEER)));
+    assertContains("more than five minutes", lasting.apply(300_001));
+    assertInstanceOf(Result.Allowed.class, lasting.apply(300_000));
+  }
+
+  @Test
+  void aGrantIsBoundedInSizeAndInLife() {
+    long longest = 9_007_199_254_740_991L - clock.millis();
+    String request = "{'subject':'a','scopes':['b'],'ttlMs':%d}";
+    assertEquals(
+        9_007_199_254_740_991d,
+        new Members("", guard.grant(json(request.formatted(longest))).token()).whole("expiresAt"));
+    assertRefuses("year 287396", () -> guard.grant(json(request.formatted(longest + 1))));
+    assertRefuses(
+        "1 MiB",
+        () -> GrantRequest.draft(JvmHost.DEFAULT, new JsonString("x".repeat(2 << 20)), "a", 0, ""));
+  }
+
+  @Test
+  void aRootThatFailsSaysWhy() {
+    JvmHost host = JvmHost.DEFAULT;
+    VerifyingKey key = new VerifyingKey(host, KEY.publicKey());
+    assertRefuses(
+        "is not a root",
+        () ->
+            JvmHost.await(
+                VerifiedChain.verifyRoot(host, new Token(host, Forger.sign(LINK, KEY)), key)));
+    assertRefuses(
+        "does not verify",
+        () ->
+            JvmHost.await(
+                VerifiedChain.verifyRoot(host, new Token(host, Forger.sign(ROOT, PEER)), key)));
+  }
+
+  @Test
+  void aServerIsToldOfARevokedLinkOnlyWhileItsRootStands() {
+    assertEquals("allowed", pay("", ""));
+    guard.revoke("l");
+    assertEquals(List.of(), fallen());
+    guard.revoke("r");
+    assertEquals(List.of("l"), fallen());
+  }
+
+  private List<String> fallen() {
+    JvmHost host = JvmHost.DEFAULT;
+    Setting setting =
+        new Setting(host, store, clock::millis, "a.example", new Trust(JsonObject.empty(), false));
+    Identity key = Identity.of(host, host.signer(KEY.privateKey()), KEY.publicKey(), null);
+    return JvmHost.await(
+        new Ledger(setting, "", () -> Task.of(key))
+            .submit(
+                true,
+                book ->
+                    Task.of(
+                        book.tallies().stream()
+                            .filter(tally -> Links.fallsWithItsRoot(book, tally))
+                            .map(Tally::id)
+                            .toList())));
   }
 }

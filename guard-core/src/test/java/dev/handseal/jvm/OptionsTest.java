@@ -11,6 +11,7 @@ import dev.handseal.testing.TestClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The builders' options that no scenario can state. */
@@ -77,5 +78,18 @@ class OptionsTest {
             .inputSchema("{\"properties\":{\"cents\":{},\"eur\":{}}}");
     capped.register(pay.limit("eur").handler(call -> 1));
     assertContains("no amount for it", capped.invoke("pay", Map.of("eur", 999, "cents", 0)));
+    capped.register(Tool.builder("named", "").scope("public").limit("cents").handler(call -> 1));
+    capped.register(
+        Tool.builder("listed", "")
+            .scope("public")
+            .inputSchema("{\"properties\":{\"cents\":{}}}")
+            .handler(call -> 1));
+    capped.register(Tool.builder("free", "").scope("public").spendsNothing().handler(call -> 1));
+    capped.register(Tool.builder("silent", "").scope("public").handler(call -> 1));
+    assertEquals(
+        List.of(true, true, true, false),
+        Stream.of("named", "listed", "free", "silent")
+            .map(tool -> capped.invoke(tool, Map.of("cents", 1)) instanceof Result.Allowed)
+            .toList());
   }
 }

@@ -20,6 +20,7 @@ import dev.handseal.jvm.JvmHost;
 import dev.handseal.jvm.KeyPair;
 import dev.handseal.jvm.Receipt;
 import dev.handseal.jvm.Tool;
+import dev.handseal.key.VerifyingKey;
 import java.security.KeyFactory;
 import java.security.Signature;
 import java.security.spec.X509EncodedKeySpec;
@@ -238,5 +239,58 @@ class ChainTest {
     assertFalse(all.get(3).has("endings"), "a refused call has no ending");
     assertJson("[{'seq':5,'outcome':'threw'}]", all.get(6).get("endings"));
     assertFalse(guard.receipts().checkpoint().has("endings"));
+  }
+
+  @Test
+  void aBreakIsPlacedAtTheFirstReceiptOrAtTheLastThatACheckpointCovers() {
+    assertEquals(json("0"), new ChainVerdict(5, 0, "bad-signature").json().get("brokenAt"));
+    assertEquals(
+        new ChainVerdict(7, 4, "truncated"),
+        check.reaching(guard.receipts().checkpoint()).verify(guardWith(7).receipts().all()));
+  }
+
+  @Test
+  void aLaterPartVerifiesOnlyFromItsPlace() {
+    List<JsonValue> rest = new ArrayList<>(receipts().subList(1, LENGTH));
+    Position second = Position.start().after(JvmHost.DEFAULT, receipts().get(0));
+    VerifyingKey key = new VerifyingKey(JvmHost.DEFAULT, KEY.publicKey());
+    assertTrue(
+        JvmHost.await(
+                ChainVerifier.verify(JvmHost.DEFAULT, new Log(rest).startingAt(second), key, false))
+            .ok());
+    assertBreaks(0, "seq-mismatch", rest);
+  }
+
+  @Test
+  void anObservedRefusalIsRecordedAsAllowed() {
+    for (boolean observed : List.of(true, false)) {
+      CallRecord call =
+          new CallRecord(
+              "t",
+              "s",
+              "READ",
+              "h",
+              null,
+              null,
+              null,
+              List.of(),
+              "no-active-grant",
+              null,
+              observed);
+      assertEquals(
+          observed ? "allowed" : "refused",
+          call.receipt("c", Position.start(), 0, List.of()).text("outcome"));
+    }
+  }
+
+  @Test
+  void anEndingIsReadAsItWasNoted() {
+    for (Ending ending :
+        List.of(
+            new Ending(Ending.THREW, null, null),
+            new Ending(Ending.RETURNED, "a".repeat(64), null),
+            new Ending(Ending.RELEASED, "a".repeat(64), "b".repeat(64)))) {
+      assertEquals(ending, Ending.read(ending.note()));
+    }
   }
 }

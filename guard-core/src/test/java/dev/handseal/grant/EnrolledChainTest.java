@@ -1,0 +1,85 @@
+package dev.handseal.grant;
+
+import static dev.handseal.jvm.JvmHost.await;
+import static dev.handseal.testing.Fixtures.KEY;
+import static dev.handseal.testing.Fixtures.json;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+
+import dev.handseal.backend.Revocations;
+import dev.handseal.envelope.RequestFacts;
+import dev.handseal.json.JsonObject;
+import dev.handseal.json.JsonString;
+import dev.handseal.json.Members;
+import dev.handseal.jvm.Grant;
+import dev.handseal.jvm.Guard;
+import dev.handseal.jvm.JvmHost;
+import dev.handseal.jvm.KeyPair;
+import dev.handseal.jvm.Result;
+import dev.handseal.jvm.SiteCeiling;
+import dev.handseal.jvm.Tool;
+import dev.handseal.key.Identity;
+import dev.handseal.key.VerifyingKey;
+import dev.handseal.testing.Fixtures;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** A server's view of a chain whose root a page signed. */
+class EnrolledChainTest {
+  private static final JvmHost HOST = JvmHost.DEFAULT;
+  private static final KeyPair HOLDER = Fixtures.HOLDERS.get("a");
+
+  private final Guard page = Guard.builder("o").key(KEY).build();
+
+  @Test
+  void aChainThatWasVerifiedEndsWithItsRootsEnrolment() {
+    Guard server =
+        Guard.builder("o").ceiling(SiteCeiling.per(Duration.ofDays(1)).maxCalls(9)).build();
+    server.register(Tool.builder("pay", "").scope("pay").handler(call -> 1));
+    String chain = page.grant(Grant.to("agent").scope("pay")).chain();
+    RequestFacts facts = new RequestFacts("POST", "/", "", "", "", "handseal/session", "");
+    String envelope =
+        await(
+            facts.sign(
+                HOST,
+                Identity.of(HOST, HOST.signer(KEY.privateKey()), KEY.publicKey(), null),
+                "o",
+                null,
+                (double) server.pages().now()));
+    Revocations none =
+        new Revocations(
+            new Members(
+                "", json("{'revoked':[],'revokedBefore':0,'time':" + server.pages().now() + "}")));
+    server.pages().enrol(server.pages().verify(envelope, facts), KEY.defaultId(), none, () -> true);
+    Map<String, String> input = Map.of("__7h3_grant", chain);
+    assertInstanceOf(Result.Allowed.class, server.invoke("pay", input));
+    server.pages().remove(KEY.publicKey());
+    assertEquals(
+        "grant-invalid-signature", ((Result.Refused) server.invoke("pay", input)).reason().code());
+  }
+
+  @Test
+  void aChainKnowsItsRootsKeyAndItsHolder() {
+    PresentedChain held = presented(Grant.to("a").scope("pay").holderKey(HOLDER.publicKey()));
+    assertEquals(KEY.publicKey(), held.rootKey());
+    assertEquals(
+        List.of(true, false, false),
+        List.of(
+            held.isHeldBy(HOLDER.publicKey()),
+            held.isHeldBy(KEY.publicKey()),
+            presented(Grant.to("a").scope("pay")).isHeldBy(HOLDER.publicKey())));
+  }
+
+  private PresentedChain presented(Grant.Request request) {
+    Chain chain = new Chain(HOST, new JsonString(page.grant(request).chain()));
+    return await(
+        PresentedChain.verify(
+            HOST,
+            chain,
+            "o",
+            List.of(new VerifyingKey(HOST, KEY.publicKey())),
+            JsonObject.empty()));
+  }
+}
