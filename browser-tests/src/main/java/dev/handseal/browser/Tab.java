@@ -61,7 +61,7 @@ public final class Tab implements AutoCloseable {
     beforeVisit =
         url -> {
           String origin = url.replaceFirst("(//[^/?#]+).*", "$1");
-          if (visited.add(origin)) {
+          if (origin.startsWith("http") && visited.add(origin)) {
             devTools.send(
                 "Storage.clearDataForOrigin",
                 Map.of("origin", origin, "storageTypes", "indexeddb,local_storage"));

@@ -125,8 +125,9 @@ class StorageTest extends BrowserTest {
     tab.go(site.origin())
         .run(
             PAY
-                + "await allow(5); self.during = () => { location.href = '/?next'; return 'leaving'; }");
-    assertContains("leaving", agent.call("pay", "{\"cents\":1}"));
+                + "await allow(5); self.during = () => { location.href = '/?next'; for (const end = Date.now() + 200; Date.now() < end; ); }");
+    // The next page is ready before the handler returns, so Chromium answers for the navigation.
+    assertEquals("Completed", agent.start("pay", "{\"cents\":1}").response().join().text("status"));
     tab.go(site.origin()).run(PAY);
     expect(
         "['returned',0]",

@@ -5,9 +5,12 @@ import dev.handseal.guard.Caller;
 import dev.handseal.json.JsonLimits;
 import dev.handseal.json.JsonObject;
 import dev.handseal.json.JsonValue;
+import dev.handseal.web.js.Bridge;
 import dev.handseal.web.js.Js;
 import dev.handseal.web.js.JsJson;
+import dev.handseal.web.js.Value;
 import org.jspecify.annotations.Nullable;
+import org.teavm.jso.JSBody;
 import org.teavm.jso.JSObject;
 
 /** The two arguments of one call, and the session in which it was made. */
@@ -18,6 +21,7 @@ final class AgentCall implements Caller {
   final JSObject input;
   private final boolean isForm;
   private final JSObject signal;
+  private final JSObject continuation = continuation();
   final Session session;
   private @Nullable Task<Boolean> cancellation;
 
@@ -37,6 +41,27 @@ final class AgentCall implements Caller {
   static JsonValue copy(JSObject input, JsonLimits limits) {
     return Js.isUndefined(input) ? JsonObject.empty() : JsJson.read(input, limits);
   }
+
+  /**
+   * Calls the handler as a continuation of the agent's call, whatever the guard has waited for
+   * since. Otherwise Chromium would not know whose navigation it is, and never answer the agent.
+   */
+  Task<Value> run(JSObject handler, JSObject self, JSObject given, JSObject second) {
+    return isForm
+        ? Bridge.call(handler, self, given, second)
+        : Bridge.await(resume(continuation, handler, self, given, second));
+  }
+
+  @JSBody(
+      script =
+          "var c = {}; c.done = new Promise(function(go) { c.go = go; }).then(function(f) { return f(); }); return c;")
+  private static native JSObject continuation();
+
+  @JSBody(
+      params = {"c", "f", "self", "a", "b"},
+      script = "c.go(function() { return f.call(self, a, b); }); return c.done;")
+  private static native JSObject resume(
+      JSObject c, JSObject f, JSObject self, JSObject a, JSObject b);
 
   @Override
   public boolean canPresentTicket() {

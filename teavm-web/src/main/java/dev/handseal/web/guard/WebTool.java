@@ -100,7 +100,7 @@ public final class WebTool implements ToolCode {
     JSObject input =
         source.intercepted && guard.observes() ? agent.input : JsJson.write(call.input());
     running++;
-    Task<Value> result = Bridge.call(source.get("execute"), source.original, input, context);
+    Task<Value> result = agent.run(source.get("execute"), source.original, input, context);
     result.always(() -> running--);
     return result.map(output -> output);
   }
