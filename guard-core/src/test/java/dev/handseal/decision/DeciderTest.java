@@ -114,6 +114,36 @@ class DeciderTest implements Usage {
   }
 
   @Test
+  void ofSeveralLimitsTheLastIsNamed() {
+    VerifiedChain one = verified(guard.grant(paying().cap("cents", 1)));
+    VerifiedChain two = verified(guard.grant(paying().cap("cents", 2)));
+    assertContains("total of 2", refusal(Tool.builder("a", ""), one, two).detail());
+  }
+
+  @Test
+  void aRefusalSaysWhoseFaultItIsAndWhatToDo() {
+    guard.register(Tool.builder("pay", "").scope("pay").limit("cents").handler(call -> 1));
+    guard.register(
+        Tool.builder("priced", "")
+            .scope("pay")
+            .limit("cents")
+            .amount(input -> -1)
+            .handler(call -> 1));
+    Grant grant = guard.grant(paying());
+    assertContains("the site's amount for", guard.invoke("priced", Map.of()));
+    assertContains("detail=\"cents\" must be", guard.invoke("pay", Map.of()));
+    guard.revoke(grant.id());
+    assertContains("was revoked", guard.invoke("pay", Map.of()));
+    assertContains("Do not call again", Reason.GRANT_REVOKED.hint());
+  }
+
+  @Test
+  void anInputCarriesItsTicket() {
+    assertEquals(
+        "t", Input.copy(HOST, "pay", limits -> json("{'__handseal_ticket':'t'}")).ticket());
+  }
+
+  @Test
   void aVisitorIsAskedOnlyWhereAGrantWouldHelp() {
     assertEquals(
         Set.of(

@@ -129,6 +129,8 @@ class DelegationTest {
         "'scopes':[{'pathGlob':'money/*','methods':['READ']}]||wider than",
         "'scopes':[{'pathGlob':'money/*','methods':['READ']}]|'scopes':[{'pathGlob':'money/*','methods':['READ']}]|scope-not-covered",
         "'scopes':[{'pathGlob':'money/*','maxDelegations':1}]||allowed",
+        "|'scopes':[{'pathGlob':'money/*','maxDelegations':0}]|allowed",
+        "'scopes':[{'pathGlob':'money/*','methods':['READ']},{'pathGlob':'**','methods':['WRITE']}]||allowed",
         "'scopes':[{'pathGlob':'money/pay'}]|'scopes':[{'pathGlob':'money/pay2'}]|wider than",
         "'scopes':[{'pathGlob':'money/pay2'}]|'scopes':[{'pathGlob':'money/pay'}]|wider than",
         "|'scopes':[{'pathGlob':'caps//5'}]|caps/<field>/<max>",
@@ -218,7 +220,9 @@ class DelegationTest {
     }
     assertContains("limit of 4096", pay("'issuedAt':9", ""));
     assertContains("256 characters", pay("", "'id':'" + "x".repeat(257) + "'"));
-    clock.advance(1001);
+    clock.advance(1000);
+    assertContains("limit of 512", pay("", ""));
+    clock.advance(1);
     assertEquals("allowed", pay("", ""));
     assertEquals(9, stored().size());
   }
@@ -292,8 +296,10 @@ class DelegationTest {
   }
 
   @Test
-  void anIdOf256CharactersAndAProofOfFiveMinutesAreTheLongest() {
+  void theLongestIdScopeAndProofPass() {
     assertEquals("allowed", pay("", "'id':'" + "x".repeat(256) + "'"));
+    assertEquals(
+        "allowed", pay("'scopes':[{'pathGlob':'**'},{'pathGlob':'" + "x".repeat(1024) + "'}]", ""));
     Holder holder =
         Holder.of(new JsonArray(List.of(Forger.sign(ROOT, KEY))).toString(), PEER).withClock(clock);
     JsonObject input = holder.present("a.example", "pay", Map.of("cents", 1));

@@ -47,6 +47,13 @@ public class GlobTest {
   }
 
   @Test
+  void oneStarContainsTheLettersBesideTwoButNotTheTwo() {
+    assertTrue(Glob.contains("x*c**", "xabc**"));
+    assertTrue(Glob.contains("x**/*", "x**/ab"));
+    assertFalse(Glob.contains("xy*", "xy**"));
+  }
+
+  @Test
   void aGlobBuiltToBacktrackStillEnds() {
     assertFalse(Glob.matches("**a".repeat(300) + "b", "a".repeat(1024)));
   }

@@ -7,6 +7,7 @@ import static dev.handseal.testing.Fixtures.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -192,6 +193,7 @@ class ChainTest {
     assertEquals(0, guard.receipts().prune(cut));
     assertEquals(new ChainVerdict(1, -1, null), check.from(cut).verify(guard.receipts().all()));
     assertTrue(check.verify(guard.receipts().export()).ok());
+    assertTrue(check.reaching(cut).verify(guard.receipts().export()).ok());
     assertFalse(check.verify(guard.receipts().all()).ok());
     assertEquals(
         "checkpoint-pruned", check.reaching(older).verify(guard.receipts().export()).reason());
@@ -277,9 +279,10 @@ class ChainTest {
               "no-active-grant",
               null,
               observed);
+      JsonObject receipt = call.receipt("c", Position.start(), 0, List.of());
       assertEquals(
-          observed ? "allowed" : "refused",
-          call.receipt("c", Position.start(), 0, List.of()).text("outcome"));
+          observed ? "allowed no-active-grant" : "refused null",
+          receipt.text("outcome") + " " + receipt.text("wouldRefuse"));
     }
   }
 
@@ -291,6 +294,7 @@ class ChainTest {
             new Ending(Ending.RETURNED, "a".repeat(64), null),
             new Ending(Ending.RELEASED, "a".repeat(64), "b".repeat(64)))) {
       assertEquals(ending, Ending.read(ending.note()));
+      assertNull(Ending.read(ending.note() + "c".repeat(56)));
     }
   }
 }
