@@ -2,10 +2,13 @@ package dev.handseal.grant;
 
 import static dev.handseal.jvm.JvmHost.await;
 import static dev.handseal.testing.Fixtures.KEY;
+import static dev.handseal.testing.Fixtures.assertContains;
 import static dev.handseal.testing.Fixtures.json;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.handseal.async.Task;
 import dev.handseal.backend.Revocations;
 import dev.handseal.envelope.RequestFacts;
 import dev.handseal.json.JsonObject;
@@ -20,7 +23,9 @@ import dev.handseal.jvm.SiteCeiling;
 import dev.handseal.jvm.Tool;
 import dev.handseal.key.Identity;
 import dev.handseal.key.VerifyingKey;
+import dev.handseal.port.Crypto;
 import dev.handseal.testing.Fixtures;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +75,33 @@ class EnrolledChainTest {
             held.isHeldBy(HOLDER.publicKey()),
             held.isHeldBy(KEY.publicKey()),
             presented(Grant.to("a").scope("pay")).isHeldBy(HOLDER.publicKey())));
+  }
+
+  @Test
+  void aChainMayComeAsAnArray() {
+    page.register(Tool.builder("pay", "").scope("pay").handler(call -> 1));
+    Grant grant = page.grant(Grant.to("agent").scope("pay"));
+    assertInstanceOf(
+        Result.Allowed.class, page.invoke("pay", Map.of("__7h3_grant", List.of(grant.token()))));
+  }
+
+  @Test
+  void aVerifierThatBreaksIsNotTakenForAWrongKey() {
+    Crypto.Verifier broken = (text, signature) -> Task.failed(new IllegalStateException("broken"));
+    Crypto crypto =
+        (Crypto)
+            Proxy.newProxyInstance(
+                Crypto.class.getClassLoader(),
+                new Class<?>[] {Crypto.class},
+                (proxy, method, arguments) ->
+                    method.getName().equals("verifier") ? broken : method.invoke(HOST, arguments));
+    Chain chain = new Chain(HOST, new JsonString(page.grant(Grant.to("a").scope("pay")).chain()));
+    List<VerifyingKey> roots = List.of(new VerifyingKey(crypto, KEY.publicKey()));
+    assertContains(
+        "broken",
+        assertThrows(
+            IllegalStateException.class,
+            () -> await(PresentedChain.verify(HOST, chain, "o", roots, JsonObject.empty()))));
   }
 
   private PresentedChain presented(Grant.Request request) {

@@ -77,7 +77,7 @@ record Route(String method, List<String> segments, List<String> query) {
     boolean sameMethod = method.equals(requestMethod.equals("HEAD") ? "GET" : requestMethod);
     boolean mayWrite = !Words.has("GET HEAD OPTIONS", requestMethod);
     return (sameMethod || (broadly && !requestMethod.equals("OPTIONS")))
-        && (broadly && (sameMethod || mayWrite)
+        && ((broadly && (sameMethod || mayWrite))
             ? length >= segments.size()
             : length == segments.size())
         && IntStream.range(0, segments.size())
