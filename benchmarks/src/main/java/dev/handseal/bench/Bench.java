@@ -57,6 +57,8 @@ public final class Bench {
         default -> throw new IllegalArgumentException("the parts are " + PARTS);
       }
     }
+    // The MCP SDK's transport leaves a thread behind, even once it is closed.
+    System.exit(0);
   }
 
   private static void inPage(Consumer<PageBench> work) throws IOException {
