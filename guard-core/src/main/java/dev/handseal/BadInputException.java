@@ -7,4 +7,11 @@ public final class BadInputException extends IllegalArgumentException {
   public BadInputException(String message) {
     super(message);
   }
+
+  /** Throws one with this message, unless the condition holds. */
+  public static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new BadInputException(otherwise);
+    }
+  }
 }

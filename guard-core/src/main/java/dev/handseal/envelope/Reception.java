@@ -95,6 +95,7 @@ public record Reception(
   }
 
   private double sentAt(String timestamp, String body) {
+    // Refuses a lone surrogate, which has no UTF-8 to be signed.
     new JsonString(bounded(body));
     if (host.parse(timestamp) instanceof JsonNumber time
         && JsonNumber.whole(time.value()).toString().equals(timestamp)) {

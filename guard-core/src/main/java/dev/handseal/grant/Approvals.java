@@ -1,5 +1,7 @@
 package dev.handseal.grant;
 
+import static dev.handseal.BadInputException.require;
+
 import dev.handseal.BadInputException;
 import dev.handseal.Table;
 import dev.handseal.async.Task;
@@ -45,7 +47,7 @@ public final class Approvals {
     request.text("guardKeyHash");
     Token grant = new Token(crypto, request.json().get("grant"));
     JsonObject json = grant.json();
-    Delegation.require(
+    require(
         json.text("approvedFor") != null
             && !json.has("approvals")
             && !json.has("keyId")
@@ -54,10 +56,16 @@ public final class Approvals {
     return grant;
   }
 
+  private static Token live(Crypto crypto, @Nullable JsonValue request, double now) {
+    Token grant = asked(crypto, request);
+    require(now < grant.expiresAt(), "the request has expired");
+    return grant;
+  }
+
   /** Gives one approver's approval. */
   public static Task<JsonObject> sign(
       Crypto crypto, JsonValue request, Identity approver, double now) {
-    Delegation.require(now < asked(crypto, request).expiresAt(), "the request has expired");
+    live(crypto, request, now);
     JsonObject approval =
         JsonObject.builder()
             .text("version", APPROVAL)
@@ -75,9 +83,8 @@ public final class Approvals {
       String origin,
       String account,
       double now) {
-    Token grant = asked(crypto, request);
-    Delegation.require(now < grant.expiresAt(), "the request has expired");
-    Delegation.require(
+    Token grant = live(crypto, request, now);
+    require(
         origin.equals(grant.json().text("issuer"))
             && account.equals(grant.json().text("approvedFor"))
             && GrantId.isOf(crypto, grant.id(), account),
@@ -91,7 +98,7 @@ public final class Approvals {
    */
   static Task<Boolean> verify(Crypto crypto, Token token, VerifyingKey guard) {
     List<JsonValue> approvals = new Members("grant", token.json()).array("approvals").items();
-    Delegation.require(
+    require(
         !approvals.isEmpty() && approvals.size() <= Terms.MAX_APPROVERS,
         "a grant may have from 1 to 16 approvals");
     String hash =
@@ -104,15 +111,15 @@ public final class Approvals {
               new Members("an approval", value)
                   .version(APPROVAL)
                   .only("version requestHash publicKey keyId signature");
-          Delegation.require(
+          require(
               hash.equals(approval.text("requestHash")),
               "an approval is of another request, or the request is another guard's");
           VerifyingKey key = new VerifyingKey(crypto, approval.text("publicKey"));
-          Delegation.require(signers.put(key.text(), true), "one key has approved twice");
+          require(signers.put(key.text(), true), "one key has approved twice");
           return key.verify(approval.json())
               .map(
                   signed -> {
-                    Delegation.require(signed, "an approval's signature does not verify");
+                    require(signed, "an approval's signature does not verify");
                     return true;
                   });
         });

@@ -1,5 +1,7 @@
 package dev.handseal.grant;
 
+import static dev.handseal.BadInputException.require;
+
 import java.util.List;
 
 /** Compares the scopes of one chain's links, within a bound on the work for all of them. */
@@ -30,7 +32,7 @@ final class Containment {
     }
     boolean wild = same < parent.length() && Glob.isWild(parent.charAt(same));
     stepsLeft -= same + (wild ? (parent.length() - same) * (child.length() - same + 1) : 1);
-    Delegation.require(stepsLeft >= 0, "the chain is past the step budget for comparing scopes");
+    require(stepsLeft >= 0, "the chain is past the step budget for comparing scopes");
     return Glob.contains(parent, child);
   }
 }

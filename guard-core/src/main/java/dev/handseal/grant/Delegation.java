@@ -1,5 +1,7 @@
 package dev.handseal.grant;
 
+import static dev.handseal.BadInputException.require;
+
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
 import dev.handseal.json.JsonArray;
@@ -99,12 +101,6 @@ public final class Delegation {
         throw new BadInputException(
             "the scope " + JsonString.quote(scope.glob()) + " is wider than its parent's");
       }
-    }
-  }
-
-  static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new BadInputException(otherwise);
     }
   }
 

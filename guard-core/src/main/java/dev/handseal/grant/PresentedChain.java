@@ -1,5 +1,7 @@
 package dev.handseal.grant;
 
+import static dev.handseal.BadInputException.require;
+
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
 import dev.handseal.json.JsonObject;
@@ -29,7 +31,7 @@ public final class PresentedChain {
     this.holder = holder;
     this.issuedAt = new Members("grant", chain.root().json()).whole("issuedAt");
     for (Token link : chain.links) {
-      Delegation.require(
+      require(
           link.id().length() <= Token.MAX_ID_LENGTH, "a link's id is longer than 256 characters");
       idKeys.add(Token.idKey(crypto, link.id()));
     }
@@ -44,7 +46,7 @@ public final class PresentedChain {
    */
   public static Task<PresentedChain> verify(
       Host crypto, Chain chain, String origin, List<VerifyingKey> roots, JsonObject peerKeys) {
-    Delegation.require(
+    require(
         origin.equals(chain.root().json().text("issuer")),
         "the first link was not issued by " + JsonString.quote(origin));
     return signerOf(crypto, chain.root(), roots, 0)
@@ -59,8 +61,7 @@ public final class PresentedChain {
 
   private static Task<VerifyingKey> signerOf(
       Host host, Token root, List<VerifyingKey> keys, int next) {
-    Delegation.require(
-        next < keys.size(), "the first link is not a root that a key of this account signed");
+    require(next < keys.size(), "the first link is not a root that a key of this account signed");
     return VerifiedChain.verifyRoot(host, root, keys.get(next))
         .then(
             verified -> Task.of(keys.get(next)),
@@ -82,7 +83,7 @@ public final class PresentedChain {
         .verify(link.json())
         .then(
             signed -> {
-              Delegation.require(signed, "a link is not signed by its parent's holder");
+              require(signed, "a link is not signed by its parent's holder");
               return verifyBelow(crypto, chain, next + 1, peerKeys, containment);
             });
   }

@@ -1,5 +1,7 @@
 package dev.handseal.grant;
 
+import static dev.handseal.BadInputException.require;
+
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
 import dev.handseal.json.JsonNumber;
@@ -64,14 +66,14 @@ public final class Proof {
   /** Fails with {@link BadInputException} unless the chain's holder signed this for the call. */
   public Task<Boolean> verify(PresentedChain chain, Subject call, double now) {
     new Members("the proof", json).matching(call.under(chain.hash()));
-    Delegation.require(now < expiresAt, "the proof has expired");
-    Delegation.require(expiresAt <= now + MAX_LIFE_MS, "the proof lasts more than five minutes");
+    require(now < expiresAt, "the proof has expired");
+    require(expiresAt <= now + MAX_LIFE_MS, "the proof lasts more than five minutes");
     return chain
         .holder()
         .verify(json)
         .map(
             signed -> {
-              Delegation.require(signed, "the proof is not signed by the chain's holder");
+              require(signed, "the proof is not signed by the chain's holder");
               return true;
             });
   }

@@ -54,7 +54,7 @@ public final class Outbox {
         ? of(
             name,
             key.defaultId(),
-            JvmKeys.signer(key.privateKey()),
+            key.identity().signing().signer(),
             Envelope.algorithmOf(key.publicKey()))
         : of(name, JvmKeys.mlDsa(key.privateKey()));
   }

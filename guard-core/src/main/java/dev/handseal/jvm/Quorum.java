@@ -1,5 +1,7 @@
 package dev.handseal.jvm;
 
+import static dev.handseal.BadInputException.require;
+
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
 import dev.handseal.envelope.Body;
@@ -147,12 +149,6 @@ public final class Quorum implements Signatory {
       return decoder.apply(JvmCiphers.bytes(text));
     } catch (IllegalArgumentException offCurve) {
       throw new BadInputException(what + " is not a point of BLS12-381");
-    }
-  }
-
-  private static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new BadInputException(otherwise);
     }
   }
 }

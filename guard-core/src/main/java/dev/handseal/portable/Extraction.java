@@ -1,5 +1,7 @@
 package dev.handseal.portable;
 
+import static dev.handseal.BadInputException.require;
+
 import dev.handseal.BadInputException;
 import dev.handseal.account.Account;
 import dev.handseal.async.Task;
@@ -49,7 +51,7 @@ public final class Extraction {
             true,
             book -> {
               double length = book.position().length();
-              PortableReceipt.require(
+              require(
                   seq.value() >= book.firstKept() && seq.value() < length,
                   "no such receipt is kept");
               return book.receipts(seq.value(), Math.min(length, seq.value() + LOOKAHEAD))
@@ -61,8 +63,8 @@ public final class Extraction {
     JsonObject receipt =
         new Members("a receipt", receipts.isEmpty() ? null : receipts.get(0)).json();
     Identity key = book.identity();
-    PortableReceipt.require(id.equals(receipt.text("id")), "no such receipt is kept");
-    PortableReceipt.require(
+    require(id.equals(receipt.text("id")), "no such receipt is kept");
+    require(
         KeyStatement.read(options.json().get("statement"))
             .text("publicKey")
             .equals(key.verifying().text()),
@@ -71,7 +73,7 @@ public final class Extraction {
         .verify(receipt)
         .then(
             signed -> {
-              PortableReceipt.require(signed, "the stored receipt was altered");
+              require(signed, "the stored receipt was altered");
               return ending(book, receipt, receipts)
                   .then(
                       ending ->
@@ -145,7 +147,7 @@ public final class Extraction {
         .load(book.archive(id))
         .map(
             kept -> {
-              PortableReceipt.require(
+              require(
                   kept.head() != null,
                   "the call presented its own chain, which must be given as grant");
               return new Chain(host, host.parse("" + kept.head())).json();

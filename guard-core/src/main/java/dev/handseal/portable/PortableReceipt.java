@@ -1,5 +1,7 @@
 package dev.handseal.portable;
 
+import static dev.handseal.BadInputException.require;
+
 import dev.handseal.BadInputException;
 import dev.handseal.async.Task;
 import dev.handseal.grant.Chain;
@@ -126,12 +128,6 @@ public final class PortableReceipt {
                   "the grant is not the one that allowed the call");
               return true;
             });
-  }
-
-  static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new BadInputException(otherwise);
-    }
   }
 
   private static Task<JsonObject> failed(String reason, @Nullable String detail) {

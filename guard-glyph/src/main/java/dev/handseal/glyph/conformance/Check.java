@@ -18,10 +18,4 @@ record Check(String name, Body body) {
       super(why);
     }
   }
-
-  static void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new BadInputException(otherwise);
-    }
-  }
 }

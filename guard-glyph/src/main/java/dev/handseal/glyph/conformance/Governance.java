@@ -2,6 +2,7 @@ package dev.handseal.glyph.conformance;
 
 import static dev.handseal.jvm.JvmHost.await;
 
+import dev.handseal.BadInputException;
 import dev.handseal.card.Update;
 import dev.handseal.glyph.ErrorCode;
 import dev.handseal.glyph.Http;
@@ -34,7 +35,7 @@ final class Governance {
     for (String depth : List.of("minimal", "standard", "rich")) {
       ids.add(Probe.object(server.get(server.first() + "?depth=" + depth)).text("id"));
     }
-    Check.require(ids.size() == 1, "the id depends on the depth");
+    BadInputException.require(ids.size() == 1, "the id depends on the depth");
   }
 
   private static void update(Probe server) throws IOException, InterruptedException {

@@ -88,7 +88,8 @@ final class Probe {
   }
 
   static JsonValue ok(Http.Answer answer) throws IOException {
-    Check.require(answer.status() == 200, "the status is " + answer.status() + ", not 200");
+    BadInputException.require(
+        answer.status() == 200, "the status is " + answer.status() + ", not 200");
     return answer.json();
   }
 
@@ -97,12 +98,12 @@ final class Probe {
   }
 
   static void expect(ErrorCode expected, Http.Answer answer) throws IOException {
-    Check.require(
+    BadInputException.require(
         answer.status() == expected.status(),
         "the status is " + answer.status() + ", not " + expected.status());
     Members error = new Members("the answer", answer.json()).object("error");
     error.text("message");
-    Check.require(
+    BadInputException.require(
         error.text("code").equals(expected.name()),
         "the code is " + JsonString.quote(error.text("code")) + ", not " + expected);
   }

@@ -1,6 +1,6 @@
 package dev.handseal.glyph.conformance;
 
-import static dev.handseal.glyph.conformance.Check.require;
+import static dev.handseal.BadInputException.require;
 import static dev.handseal.glyph.conformance.ConformanceTools.CONFIRMED;
 
 import dev.handseal.glyph.ErrorCode;
